@@ -12,7 +12,9 @@ const STRINGS: [&[u8]; 7] =
     [b"builtin\0", b"vhlo\0", b"_v1\0", b"stablehlo\0", b"_info\0", b"\0main\0", b"\0public\0"];
 
 fn is_fragment(bytes: &[u8]) -> bool {
-    bytes.starts_with(MAGIC) || STRINGS.iter().any(|string| memmem::find(bytes, string).is_some())
+    // This is asked of every line of a text, and hardly any has the NUL that ends an entry.
+    let has = |string: &&[u8]| memmem::find(bytes, string).is_some();
+    bytes.starts_with(MAGIC) || (bytes.contains(&0) && STRINGS.iter().any(has))
 }
 
 /// A layer whose one site is `piece`, found in `bytes`.

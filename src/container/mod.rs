@@ -12,6 +12,7 @@ mod fragment;
 mod layer;
 mod literal;
 mod protobuf;
+mod scan;
 mod sniff;
 mod splice;
 mod tensorflow;

@@ -4,6 +4,7 @@
 use memchr::memmem;
 
 use super::layer::Layer;
+use super::scan::{skip_comments, split_word};
 use super::{ContainerKind, compressed, export, foreign, fragment, literal, tensorflow, unicode};
 use crate::base::{Bytes, Error, MAGIC, Result, limits};
 
@@ -13,12 +14,14 @@ pub(super) struct Budget {
     /// The limit on the bytes unpacked.
     pub(super) unpack_limit: u64,
     pub(super) unpacked: u64,
+    /// How many bytes the facts may still gain where shared parts are spelled out.
+    pub(super) expansion: u64,
 }
 
 pub(super) fn open(input: &Bytes) -> Result<Layer> {
     let (least, most) = limits::UNPACKED.into_inner();
     let unpack_limit = (input.len() as u64).saturating_mul(limits::UNPACK_RATIO).clamp(least, most);
-    nested(input, &mut Budget { depth: 0, unpack_limit, unpacked: 0 })
+    nested(input, &mut Budget { depth: 0, unpack_limit, unpacked: 0, expansion: limits::EXPANSION })
 }
 
 /// Opens the content of another layer.
@@ -59,9 +62,9 @@ fn any(bytes: &Bytes, budget: &mut Budget) -> Result<Layer> {
     }
     foreign::refuse(bytes)?;
     let binary = if export::is_export(bytes) {
-        export::open(bytes)
+        export::open(bytes, budget)
     } else if let Some(kind) = tensorflow::binary_kind(bytes) {
-        tensorflow::open_binary(kind, bytes)
+        tensorflow::open_binary(kind, bytes, budget)
     } else if let Some(encoding) = unicode::Encoding::of(bytes) {
         return unicode::open(encoding, bytes, budget);
     } else if is_text(bytes) || starts_like_mlir(bytes) {
@@ -81,7 +84,7 @@ fn text(bytes: &Bytes, budget: &mut Budget) -> Result<Layer> {
             .with_help("check that the command or download that made it succeeded"));
     }
     if let Some(kind) = tensorflow::text_kind(bytes) {
-        return tensorflow::open_text(kind, bytes);
+        return tensorflow::open_text(kind, bytes, budget);
     }
     let is_mlir = starts_like_mlir(bytes);
     let program = || Layer::single(ContainerKind::ProgramText, bytes, bytes.clone(), Ok);
@@ -112,23 +115,6 @@ fn is_text(bytes: &[u8]) -> bool {
         .iter()
         .take(1024)
         .all(|&byte| byte >= b' ' || byte.is_ascii_whitespace() || byte == ESCAPE)
-}
-
-/// What follows blank space and the comments that start with `marker`.
-pub(super) fn skip_comments<'a>(mut text: &'a [u8], marker: &[u8]) -> &'a [u8] {
-    loop {
-        text = text.trim_ascii_start();
-        if !text.starts_with(marker) {
-            return text;
-        }
-        text = &text[memchr::memchr2(b'\r', b'\n', text).unwrap_or(text.len())..];
-    }
-}
-
-/// Splits off the identifier that `text` starts with, which may be empty.
-pub(super) fn split_word(text: &[u8]) -> (&[u8], &[u8]) {
-    let is_word = |byte: &&u8| byte.is_ascii_alphanumeric() || b"_.$".contains(byte);
-    text.split_at(text.iter().take_while(is_word).count())
 }
 
 /// Whether the first token is one that only MLIR starts with.

@@ -55,7 +55,16 @@ pub(super) struct Buffer<'a> {
 
 impl<'a> Buffer<'a> {
     pub(super) fn new(bytes: &'a [u8]) -> Buffer<'a> {
-        Buffer { bytes, budget: Cell::new(limits::EXPANSION + 4 * bytes.len() as u64) }
+        Buffer::expanding_by(limits::EXPANSION, bytes)
+    }
+
+    /// A buffer that may spell out to so many bytes more than one with nothing shared.
+    pub(super) fn expanding_by(expansion: u64, bytes: &'a [u8]) -> Buffer<'a> {
+        Buffer { bytes, budget: Cell::new(expansion + 4 * bytes.len() as u64) }
+    }
+
+    pub(super) fn budget_left(&self) -> u64 {
+        self.budget.get()
     }
 
     pub(super) fn root(&self) -> Option<Table<'_>> {

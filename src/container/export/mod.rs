@@ -8,6 +8,7 @@ mod schema;
 use std::sync::Arc;
 
 use super::layer::{Change, Content, Format, Layer, Slot};
+use super::sniff::Budget;
 use super::{ContainerKind, Edit, Facts, Value};
 use crate::base::{Bytes, Error, Output, Result, limits};
 use flatbuffer::{Buffer, Map, Table};
@@ -30,14 +31,17 @@ pub(super) fn is_export(bytes: &[u8]) -> bool {
         })
 }
 
-pub(super) fn open(bytes: &Bytes) -> Result<Layer> {
-    let damaged = |error: Error| {
-        error.context("the jax.export file is damaged").with_help("download or export it again")
-    };
-    let buffer = Buffer::new(bytes);
-    let map = Map::of(&buffer, &exported::TABLE).map_err(damaged)?;
+pub(super) fn open(bytes: &Bytes, budget: &mut Budget) -> Result<Layer> {
+    let buffer = Buffer::expanding_by(budget.expansion, bytes);
+    let layer = read(bytes, &buffer);
+    budget.expansion = budget.expansion.min(buffer.budget_left());
+    layer
+}
+
+fn read(bytes: &Bytes, buffer: &Buffer<'_>) -> Result<Layer> {
+    let map = Map::of(buffer, &exported::TABLE).map_err(damaged)?;
     let (mut slots, mut rows, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
-    for (order, table) in functions(&buffer).enumerate() {
+    for (order, table) in functions(buffer).enumerate() {
         if order == limits::NESTING {
             let message = format!("VJPs nest deeper than the limit of {order}");
             return Err(Error::unsupported(message).at(table.position));
@@ -64,6 +68,10 @@ pub(super) fn open(bytes: &Bytes) -> Result<Layer> {
     let mut layer = Layer::new(ContainerKind::JaxExport, bytes, slots, map);
     (layer.rows, layer.warnings) = (rows, warnings);
     Ok(layer)
+}
+
+fn damaged(error: Error) -> Error {
+    error.context("the jax.export file is damaged").with_help("download or export it again")
 }
 
 fn too_new(version: u16) -> Error {

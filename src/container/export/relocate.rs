@@ -7,6 +7,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use super::damaged;
 use super::flatbuffer::{Field, Map, Table, WORD};
 use crate::base::{Bytes, Error, Output, Result, limits};
 use crate::container::splice::{Patch, splice};
@@ -131,8 +132,7 @@ impl<'a> Editor<'a> {
         let end = self.mend_links()?;
         self.patches.sort_by_key(|(range, _)| (range.start, range.end));
         if let Some(pair) = self.patches.windows(2).find(|pair| pair[0].0.end > pair[1].0.start) {
-            let error = Error::malformed("the jax.export file is damaged: two fields overlap");
-            return Err(error.at(pair[1].0.start).with_help("download or export it again"));
+            return Err(damaged(Error::malformed("two fields overlap").at(pair[1].0.start)));
         }
         let mut output = splice(self.bytes, self.patches);
         if let Some(output) = output.as_mut().filter(|_| !self.appendix.is_empty()) {

@@ -6,6 +6,11 @@ use base64::Engine;
 use base64::alphabet;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
+use super::WIDEST_GAP;
+
+/// Reads what any writer of base64 may leave.
+static DECODER: GeneralPurpose = engine(&alphabet::STANDARD, true);
+
 /// A shorter run is a word. Nobody wraps lines that narrowly.
 const NARROWEST: usize = 16;
 
@@ -20,7 +25,8 @@ pub(super) struct Digits {
 
 impl Digits {
     pub(super) fn base64(text: &[u8], start: usize) -> Option<Digits> {
-        let is_digit = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/-_".contains(byte);
+        let is_digit =
+            |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'-' | b'_');
         let mut runs = wrapped(text, start, is_digit, b"TUzvU")?;
         let last = runs.last_mut()?;
         // The padding may have been wrapped onto a line of its own.
@@ -61,7 +67,7 @@ impl Digits {
             return const_hex::decode(&digits[..digits.len() & !1]).unwrap_or_default();
         }
         let whole = digits.len() - usize::from(digits.len() % 4 == 1);
-        engine(&alphabet::STANDARD, true).decode(&digits[..whole]).unwrap_or_default()
+        DECODER.decode(&digits[..whole]).unwrap_or_default()
     }
 
     /// What takes the place of the span: `content` with the same alphabet and layout.
@@ -99,7 +105,7 @@ impl Digits {
     }
 }
 
-fn engine(alphabet: &alphabet::Alphabet, pad: bool) -> GeneralPurpose {
+const fn engine(alphabet: &alphabet::Alphabet, pad: bool) -> GeneralPurpose {
     let config = GeneralPurposeConfig::new()
         .with_encode_padding(pad)
         .with_decode_allow_trailing_bits(true)
@@ -141,7 +147,8 @@ fn wrapped(
 
 /// Where the next line's content starts, if only quotes and escaped line ends come before it.
 fn next_line(text: &[u8], end: usize) -> Option<usize> {
-    let (mut rest, mut breaks, mut quotes) = (&text[end..], 0, 0);
+    let near = &text[..text.len().min(end + WIDEST_GAP)];
+    let (mut rest, mut breaks, mut quotes) = (&near[end..], 0, 0);
     loop {
         rest = match rest {
             [b'\r' | b'\n', rest @ ..] | [b'\\', b'r' | b'n', rest @ ..] => {
@@ -153,7 +160,7 @@ fn next_line(text: &[u8], end: usize) -> Option<usize> {
                 rest
             }
             [b' ' | b'\t' | b'\\', rest @ ..] => rest,
-            _ => return (breaks > 0 && quotes != 1).then_some(text.len() - rest.len()),
+            _ => return (breaks > 0 && quotes != 1).then_some(near.len() - rest.len()),
         };
     }
 }
@@ -166,7 +173,8 @@ fn listed(text: &[u8], mut start: usize) -> Option<Vec<Range<usize>>> {
         if pair.len() != 2 || !text[pair.clone()].iter().all(u8::is_ascii_hexdigit) {
             return (runs.len() >= 4).then_some(runs);
         }
-        start = run(text, pair.end, |byte| byte.is_ascii_whitespace() || *byte == b',').end;
+        let near = &text[..text.len().min(pair.end + WIDEST_GAP)];
+        start = run(near, pair.end, |byte| byte.is_ascii_whitespace() || *byte == b',').end;
         start += if text[start..].starts_with(b"0x") { 2 } else { 0 };
         runs.push(pair);
     }

@@ -19,8 +19,14 @@ use digits::Digits;
 pub(super) use escape::Escaping;
 pub(super) use quoted::Quoted;
 
-/// How much text is decoded to judge a literal by.
-const PEEK: usize = 128;
+// How much text is decoded to judge a literal by: in each spelling, enough for eight bytes.
+const PEEK_ESCAPED: usize = 64;
+const PEEK_HEX: usize = 48;
+const PEEK_BASE64: usize = 16;
+
+/// How far apart the pieces of one literal may be. Without a bound, each quote in a long comment
+/// would search the rest of it, and a rewrite would repeat a gap of any size on every line.
+const WIDEST_GAP: usize = 512;
 
 /// Anything shorter is a mention of the magic number, such as `"ML\EFR..."`.
 const SHORTEST: usize = 12;
@@ -77,35 +83,37 @@ fn is_kernel(before: &[u8]) -> bool {
 /// The first promising literal at or after `from`.
 fn find(text: &[u8], from: usize) -> Option<Literal> {
     let first = (from == 0).then(|| text.len() - text.trim_ascii_start().len());
-    (from..text.len()).find_map(|at| {
-        let window = &text[..text.len().min(at + PEEK)];
-        let reader = readers(text, at, Some(at) == first).find(|read| {
-            let head = read(window, at).map(|literal| literal.decode_leniently(window));
-            head.is_some_and(|head| sniff::is_promising(&head) || is_escaped_again(&head))
-        })?;
-        reader(text, at)
-    })
+    (from..text.len()).find_map(|at| literal_at(text, at, Some(at) == first))
 }
 
-type Reader = fn(&[u8], usize) -> Option<Literal>;
-
-/// The kinds of literal that could start at `at`.
-fn readers(text: &[u8], at: usize, is_first: bool) -> impl Iterator<Item = Reader> {
+/// The promising literal that starts at `at`. Where there is none, only a few bytes are read.
+fn literal_at(text: &[u8], at: usize, is_first: bool) -> Option<Literal> {
+    let peek = |len: usize| &text[..text.len().min(at + len)];
+    let promises = |head: Vec<u8>| sniff::is_promising(&head) || is_escaped_again(&head);
     let before = at.checked_sub(1).map_or(b' ', |before| text[before]);
-    let is_quote = matches!(text[at], b'"' | b'\'');
+    if matches!(text[at], b'"' | b'\'') {
+        // Whatever is promising starts with a byte that needs an escape.
+        let near = peek(PEEK_ESCAPED);
+        let is_literal = before != b'\\'
+            && near[at..].contains(&b'\\')
+            && promises(Quoted::front(near, at).decode_leniently(near));
+        return is_literal.then(|| Literal::Quoted(Quoted::joined(text, at)));
+    }
     let starts_word = text[at].is_ascii_alphanumeric() && !before.is_ascii_alphanumeric();
-    let is_bare = is_first || (starts_word && text[at..].starts_with(b"ML\\"));
-    let quoted: Reader = |text, at| Some(Literal::Quoted(Quoted::read(text, at, true)));
-    let bare: Reader = |text, at| Some(Literal::Quoted(Quoted::bare(text, at)));
-    let hex: Reader = |text, at| Digits::hex(text, at).map(Literal::Digits);
-    let base64: Reader = |text, at| Digits::base64(text, at).map(Literal::Digits);
-    let candidates = [
-        (is_quote && before != b'\\', quoted),
-        (is_bare && !is_quote, bare),
-        (starts_word, hex),
-        (starts_word, base64),
-    ];
-    candidates.into_iter().filter_map(|(applies, reader)| applies.then_some(reader))
+    if is_first || (starts_word && text[at..].starts_with(b"ML\\")) {
+        let near = peek(PEEK_ESCAPED);
+        if promises(Quoted::bare(near, at).decode_leniently(near)) {
+            return Some(Literal::Quoted(Quoted::bare(text, at)));
+        }
+    }
+    if !starts_word {
+        return None;
+    }
+    let digits = |read: fn(&[u8], usize) -> Option<Digits>, near: &[u8]| {
+        promises(read(near, at)?.decode(near)).then(|| read(text, at))?
+    };
+    let hex = digits(Digits::hex, peek(PEEK_HEX));
+    hex.or_else(|| digits(Digits::base64, peek(PEEK_BASE64))).map(Literal::Digits)
 }
 
 /// A JSON log escapes the backslashes of a literal once more.
@@ -125,14 +133,8 @@ impl Literal {
     fn decode(&self, text: &[u8]) -> Result<Vec<u8>> {
         match self {
             Literal::Quoted(quoted) if !quoted.is_cut() => quoted.decode(text),
-            _ => Ok(self.decode_leniently(text)),
-        }
-    }
-
-    fn decode_leniently(&self, text: &[u8]) -> Vec<u8> {
-        match self {
-            Literal::Quoted(quoted) => quoted.decode_leniently(text),
-            Literal::Digits(digits) => digits.decode(text),
+            Literal::Quoted(quoted) => Ok(quoted.decode_leniently(text)),
+            Literal::Digits(digits) => Ok(digits.decode(text)),
         }
     }
 

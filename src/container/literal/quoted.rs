@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 use std::ops::Range;
 
-use super::Escaping;
+use super::{Escaping, WIDEST_GAP};
 use crate::base::{Error, Output, Result};
 
 /// Where a literal is in its text, and how it is written.
@@ -24,18 +24,25 @@ pub(in crate::container) struct Quoted {
 }
 
 impl Quoted {
-    /// The literal whose opening quote is at `start`; with `join`, also those adjacent to it.
-    pub(in crate::container) fn read(text: &[u8], start: usize, join: bool) -> Quoted {
-        let opening = opening(text, start, join);
-        let mut quoted = Quoted::starting(opening.clone());
-        quoted.read_pieces(text, opening.end, &text[opening], join);
-        quoted
+    /// The one string whose opening quote is at `start`, as MLIR reads it.
+    pub(in crate::container) fn single(text: &[u8], start: usize) -> Quoted {
+        Quoted::read(text, start..start + 1, 1)
+    }
+
+    /// The string whose opening quotes are at `start`, and those adjacent to it.
+    pub(in crate::container) fn joined(text: &[u8], start: usize) -> Quoted {
+        Quoted::read(text, opening(text, start), usize::MAX)
+    }
+
+    /// Enough of that to tell what it holds.
+    pub(super) fn front(text: &[u8], start: usize) -> Quoted {
+        Quoted::read(text, opening(text, start), 2)
     }
 
     /// The rest of a literal that `quote` closes.
     pub(in crate::container) fn without_opening(text: &[u8], start: usize, quote: u8) -> Quoted {
         let mut quoted = Quoted::starting(start..start);
-        quoted.read_pieces(text, start, &[quote], true);
+        quoted.read_pieces(text, start, &[quote], usize::MAX);
         quoted
     }
 
@@ -47,19 +54,27 @@ impl Quoted {
         Quoted { pieces: vec![span.clone()], span, ..Quoted::starting(start..start) }
     }
 
+    fn read(text: &[u8], opening: Range<usize>, most_pieces: usize) -> Quoted {
+        let mut quoted = Quoted::starting(opening.clone());
+        quoted.read_pieces(text, opening.end, &text[opening], most_pieces);
+        quoted
+    }
+
     fn starting(opening: Range<usize>) -> Quoted {
         let span = opening.clone();
         Quoted { span, pieces: Vec::new(), opening, gap: 0..0, cut: false, escaping: None }
     }
 
-    fn read_pieces<'a>(&mut self, text: &'a [u8], mut at: usize, mut quote: &'a [u8], join: bool) {
+    fn read_pieces<'a>(&mut self, text: &'a [u8], mut at: usize, mut quote: &'a [u8], most: usize) {
         loop {
             let end = piece_end(text, at, quote);
             self.pieces.push(at..end);
             self.cut = !text[end..].starts_with(quote);
             self.span.end = if self.cut { end } else { end + quote.len() };
-            let next = (join && !self.cut).then(|| adjacent(text, self.span.end));
-            let Some(next) = next.flatten() else { return };
+            if self.cut || self.pieces.len() == most {
+                return;
+            }
+            let Some(next) = adjacent(text, self.span.end) else { return };
             if self.pieces.len() == 1 {
                 self.gap = self.span.end..next.start;
             }
@@ -143,8 +158,8 @@ impl Quoted {
     }
 }
 
-fn opening(text: &[u8], start: usize, may_be_triple: bool) -> Range<usize> {
-    let is_triple = may_be_triple && text[start..].starts_with(&[text[start]; 3]);
+fn opening(text: &[u8], start: usize) -> Range<usize> {
+    let is_triple = text[start..].starts_with(&[text[start]; 3]);
     start..start + if is_triple { 3 } else { 1 }
 }
 
@@ -166,8 +181,6 @@ fn piece_end(text: &[u8], mut at: usize, quote: &[u8]) -> usize {
 
 /// The opening quotes of the string that continues the one that ends at `end`.
 fn adjacent(text: &[u8], end: usize) -> Option<Range<usize>> {
-    // Without a bound, each quote in a long comment would search the rest of it.
-    const WIDEST_GAP: usize = 512;
     let near = &text[..text.len().min(end + WIDEST_GAP)];
     let mut rest = &near[end..];
     loop {
@@ -181,5 +194,5 @@ fn adjacent(text: &[u8], end: usize) -> Option<Range<usize>> {
     let rest = rest.strip_prefix(b"b").unwrap_or(rest);
     // Two modules on two lines are two literals.
     let continues = matches!(rest, [b'"' | b'\'', body @ ..] if !body.starts_with(b"ML\\"));
-    continues.then(|| opening(text, near.len() - rest.len(), true))
+    continues.then(|| opening(text, near.len() - rest.len()))
 }

@@ -2,12 +2,18 @@
 
 use super::message::{Field, Value as Stored};
 use super::signatures::Reach;
-use super::{Node, OP, layer, shape};
+use super::{Node, OP, clipped, layer, shape};
 use crate::base::{Bytes, Result};
 use crate::container::layer::Layer;
+use crate::container::sniff::Budget;
 use crate::container::{ContainerKind, Row, Value};
 
-pub(super) fn open(kind: ContainerKind, bytes: &Bytes, root: &Field) -> Result<Layer> {
+pub(super) fn open(
+    kind: ContainerKind,
+    bytes: &Bytes,
+    root: &Field,
+    budget: &mut Budget,
+) -> Result<Layer> {
     use ContainerKind::{GraphDef, GraphDefText, SavedModel, SavedModelText};
     let is_graph = matches!(kind, GraphDef | GraphDefText);
     let is_model = matches!(kind, SavedModel | SavedModelText);
@@ -16,7 +22,8 @@ pub(super) fn open(kind: ContainerKind, bytes: &Bytes, root: &Field) -> Result<L
     for meta_graph in &meta_graphs {
         let graphs = if is_graph { vec![root] } else { meta_graph.all("graph_def") };
         let definitions = node_definitions(&graphs);
-        let reach = Reach::of(meta_graph, &definitions, &mut warnings);
+        let reach = Reach::of(meta_graph, &definitions, budget);
+        warnings.extend(reach.warning());
         for (index, &(function, definition)) in definitions.iter().enumerate() {
             constants += size(definition, "attr.value.tensor");
             if definition.text("op") == OP {
@@ -67,7 +74,7 @@ fn node_definitions<'a>(graphs: &[&'a Field]) -> Vec<(Option<&'a str>, &'a Field
     for graph in graphs {
         nodes.extend(graph.all("node").into_iter().map(|node| (None, node)));
         for function in graph.all("library.function") {
-            let name = Some(function.text("signature.name"));
+            let name = Some(clipped(function.text("signature.name")));
             nodes.extend(function.all("node_def").into_iter().map(|node| (name, node)));
         }
     }

@@ -3,10 +3,10 @@
 
 use std::ops::Range;
 
-use super::{Node, OP, shape};
+use super::{Node, OP, clipped, shape};
 use crate::base::{Error, Result};
 use crate::container::literal::{Escaping, Quoted};
-use crate::container::sniff::{skip_comments, split_word};
+use crate::container::scan::{skip_comments, split_word};
 
 type Token = Range<usize>;
 
@@ -20,7 +20,9 @@ pub(super) fn read(text: &[u8]) -> Result<(Vec<Node>, Option<usize>)> {
         match unquoted.unwrap_or(word) {
             b"{" if unquoted.is_none() => braces.push(token.start),
             b"}" if unquoted.is_none() => drop(braces.pop()),
-            b"func.func" | b"tfg.func" => function = lexer.function_name(),
+            b"func.func" | b"tfg.func" => {
+                function = lexer.function_name().map(|name| clipped(&name).to_owned());
+            }
             b"tf.XlaCallModule" | b"tfg.XlaCallModule"
                 if unquoted.is_none() || lexer.peek() == b"(" =>
             {
@@ -52,7 +54,7 @@ impl Iterator for Lexer<'_> {
         let start = self.text.len() - rest.len();
         self.end = match rest {
             [] => return None,
-            [b'"', ..] => Quoted::read(self.text, start, false).span.end,
+            [b'"', ..] => Quoted::single(self.text, start).span.end,
             [b'-', b'>', ..] => start + 2,
             _ => start + split_word(rest).0.len().max(1),
         };
@@ -71,7 +73,7 @@ impl<'a> Lexer<'a> {
     }
 
     fn literal(&self, token: &Token) -> Option<Quoted> {
-        let literal = || Quoted::read(self.text, token.start, false).escaped_as(Escaping::Mlir);
+        let literal = || Quoted::single(self.text, token.start).escaped_as(Escaping::Mlir);
         (self.text[token.start] == b'"').then(literal)
     }
 

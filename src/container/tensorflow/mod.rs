@@ -13,8 +13,10 @@ use std::sync::Arc;
 use super::facts::Call;
 use super::layer::{Change, Content, Format, Layer, Slot};
 use super::literal::Quoted;
+use super::scan::{skip_comments, split_word};
+use super::sniff::Budget;
 use super::splice::{Patch, splice};
-use super::{ContainerKind, Edit, Facts, foreign, protobuf, sniff};
+use super::{ContainerKind, Edit, Facts, foreign, protobuf};
 use crate::base::{Bytes, Error, MAGIC, Output, Result};
 
 const OP: &str = "XlaCallModule";
@@ -64,7 +66,7 @@ pub(super) fn binary_kind(bytes: &[u8]) -> Option<ContainerKind> {
 }
 
 pub(super) fn text_kind(text: &[u8]) -> Option<ContainerKind> {
-    let (field, rest) = sniff::split_word(sniff::skip_comments(text, b"#"));
+    let (field, rest) = split_word(skip_comments(text, b"#"));
     let rest = rest.trim_ascii_start();
     let value = rest.strip_prefix(b":").unwrap_or(rest).trim_ascii_start();
     match (field, value.first()?) {
@@ -79,18 +81,22 @@ pub(super) fn text_kind(text: &[u8]) -> Option<ContainerKind> {
     }
 }
 
-pub(super) fn open_binary(kind: ContainerKind, bytes: &Bytes) -> Result<Layer> {
+pub(super) fn open_binary(
+    kind: ContainerKind,
+    bytes: &Bytes,
+    budget: &mut Budget,
+) -> Result<Layer> {
     let root = message::read_binary(bytes, message::schema(kind)).map_err(|error| {
         let error = error.context(format!("the {kind} is damaged or cut short"));
         error.with_help("download or save it again")
     })?;
-    graph::open(kind, bytes, &root)
+    graph::open(kind, bytes, &root, budget)
 }
 
-pub(super) fn open_text(kind: ContainerKind, text: &Bytes) -> Result<Layer> {
+pub(super) fn open_text(kind: ContainerKind, text: &Bytes, budget: &mut Budget) -> Result<Layer> {
     let root = text_proto::read(text, message::schema(kind))
         .map_err(|error| error.context(format!("the {kind} is damaged or cut short")))?;
-    graph::open(kind, text, &root)
+    graph::open(kind, text, &root, budget)
 }
 
 /// `None` if `text` has no `XlaCallModule` op. Unless it `is_mlir` from its start, it may be a log
@@ -136,6 +142,12 @@ fn layer(kind: ContainerKind, bytes: &Bytes, nodes: Vec<Node>) -> Result<Layer> 
     let mut layer = Layer::new(kind, bytes, slots, Calls(calls));
     layer.warnings = warnings;
     Ok(layer)
+}
+
+/// The start of a function's name. Each of its nodes repeats it, so it must not be of any length.
+fn clipped(function: &str) -> &str {
+    const LONGEST: usize = 1024;
+    function.char_indices().nth(LONGEST).map_or(function, |(end, _)| &function[..end])
 }
 
 /// The function's name and the node's, less what TensorFlow gives to all of them.
@@ -191,9 +203,6 @@ impl Places {
         let removes = |name: &str| {
             change.edits.iter().any(|it| matches!(it, Edit::RemoveAttribute(it) if it == name))
         };
-        if let Some(needed) = ["module", "version"].into_iter().find(|name| removes(name)) {
-            return Err(Error::usage(format!("every {OP} needs its `{needed}`")));
-        }
         let named = call.attributes.iter().zip(&self.attributes);
         let mut removed: Vec<_> = named.filter(|it| removes(it.0)).map(|it| it.1.clone()).collect();
         if self.literal.is_some() {

@@ -8,9 +8,15 @@ use super::OP;
 use super::message::Field;
 use crate::base::{Error, limits};
 use crate::container::facts::Signature;
+use crate::container::sniff::Budget;
 
-/// The signatures of each `XlaCallModule`, by its index among the nodes.
-pub(super) struct Reach(HashMap<usize, Vec<Arc<Signature>>>);
+pub(super) struct Reach {
+    /// The signatures of each `XlaCallModule`, by its index among the nodes.
+    by_node: HashMap<usize, Vec<Arc<Signature>>>,
+    /// How many signatures were traced within the limits, and how many there are.
+    traced: usize,
+    total: usize,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Name<'a> {
@@ -29,33 +35,34 @@ impl Reach {
     pub(super) fn of(
         meta_graph: &Field,
         nodes: &[(Option<&str>, &Field)],
-        warnings: &mut Vec<Error>,
+        budget: &mut Budget,
     ) -> Reach {
-        let (mut reach, entries) = (HashMap::<_, Vec<_>>::new(), meta_graph.all("signature_def"));
+        let entries = meta_graph.all("signature_def");
         let units = if entries.is_empty() { HashMap::new() } else { units(nodes) };
-        if entries.len() > limits::SIGNATURES {
-            let message = format!("only the first {} signatures are traced", limits::SIGNATURES);
-            warnings.push(Error::unsupported(message));
-        }
+        let mut reach = Reach { by_node: HashMap::new(), traced: 0, total: entries.len() };
         for entry in entries.into_iter().take(limits::SIGNATURES) {
-            let signature = Arc::new(signature(entry));
-            let mut pending = Vec::new();
-            entry.all("value.outputs.value").iter().for_each(|it| producers(it, &mut pending));
-            let mut seen = HashSet::new();
-            while let Some(name) = pending.pop() {
-                let Some(unit) = units.get(&name).filter(|_| seen.insert(name)) else { continue };
-                pending.extend(&unit.needs);
-                for &call in &unit.calls {
-                    reach.entry(call).or_default().push(signature.clone());
-                }
+            let (signature, calls) = (Arc::new(signature(entry)), calls(entry, &units));
+            // The facts of each node spell the signature out.
+            let cost = size(&signature).saturating_mul(calls.len() as u64);
+            let Some(left) = budget.expansion.checked_sub(cost) else { break };
+            budget.expansion = left;
+            for call in calls {
+                reach.by_node.entry(call).or_default().push(signature.clone());
             }
+            reach.traced += 1;
         }
-        Reach(reach)
+        reach
+    }
+
+    pub(super) fn warning(&self) -> Option<Error> {
+        let Reach { traced, total, .. } = self;
+        let message = || format!("only {traced} of its {total} signatures are traced to modules");
+        (traced < total).then(|| Error::unsupported(message()))
     }
 
     /// In the order of their names: the file has them in the order of a hash map.
     pub(super) fn signatures(&self, node: usize) -> Vec<Arc<Signature>> {
-        let mut signatures = self.0.get(&node).cloned().unwrap_or_default();
+        let mut signatures = self.by_node.get(&node).cloned().unwrap_or_default();
         signatures.sort_by(|a, b| a.name.cmp(&b.name));
         signatures
     }
@@ -68,6 +75,24 @@ fn signature(entry: &Field) -> Signature {
         names
     });
     Signature { name: entry.text("key").into(), inputs, outputs }
+}
+
+/// About how many bytes it takes in memory.
+fn size(Signature { name, inputs, outputs }: &Signature) -> u64 {
+    const PER_STRING: u64 = 128;
+    inputs.iter().chain(outputs).chain([name]).map(|it| it.len() as u64 + PER_STRING).sum()
+}
+
+/// The `XlaCallModule` nodes that a signature runs.
+fn calls<'a>(entry: &'a Field, units: &HashMap<Name<'a>, Unit<'a>>) -> Vec<usize> {
+    let (mut calls, mut pending, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+    entry.all("value.outputs.value").iter().for_each(|it| producers(it, &mut pending));
+    while let Some(name) = pending.pop() {
+        let Some(unit) = units.get(&name).filter(|_| seen.insert(name)) else { continue };
+        pending.extend(&unit.needs);
+        calls.extend(&unit.calls);
+    }
+    calls
 }
 
 fn units<'a>(nodes: &[(Option<&'a str>, &'a Field)]) -> HashMap<Name<'a>, Unit<'a>> {

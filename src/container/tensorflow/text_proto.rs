@@ -3,7 +3,7 @@
 use super::message::{Field, Schema, Tally, Type, Value};
 use crate::base::{Bytes, Error, Result};
 use crate::container::literal::{Escaping, Quoted};
-use crate::container::sniff::skip_comments;
+use crate::container::scan::skip_comments;
 
 pub(super) fn read(text: &[u8], schema: &Schema) -> Result<Field> {
     let mut parser = Parser { text, end: 0, tally: Tally::default() };
@@ -127,7 +127,7 @@ impl<'a> Parser<'a> {
     }
 
     fn string(&mut self, at: usize, kind: Option<Type>) -> Result<Option<Value>> {
-        let literal = Quoted::read(self.text, at, true).escaped_as(Escaping::Octal);
+        let literal = Quoted::joined(self.text, at).escaped_as(Escaping::Octal);
         self.end = literal.span.end;
         Ok(match kind {
             Some(Type::Data) => {

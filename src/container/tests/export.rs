@@ -95,3 +95,20 @@ fn a_cut_file_is_refused_but_its_module_can_be_salvaged() {
     let salvaged = Container::salvage(&cut.into()).unwrap();
     assert!(salvaged.is_fragment() && salvaged.sites()[0].bytes().starts_with(b"ML\xefR"));
 }
+
+#[test]
+fn the_exports_in_one_text_share_the_limit_on_expansion() {
+    // 2,000 platforms that are all the same string of 10 kB.
+    let (mut export, count, len) = (file("expired.jaxexport"), 2000, 10_000);
+    let (root, vtable) = root_and_vtable(&export);
+    let platforms = root + usize::from(export[vtable + 4 + 2 * 9]);
+    let offset = (export.len() - platforms) as u32;
+    export[platforms..platforms + 4].copy_from_slice(&offset.to_le_bytes());
+    let offsets = (1..=count).rev().map(|left| 4 * left);
+    export.extend([count].into_iter().chain(offsets).chain([len]).flat_map(u32::to_le_bytes));
+    export.resize(export.len() + len as usize, b'x');
+
+    let container = open(format!("x = b'{}'\n", export.escape_ascii()).repeat(3));
+    assert_eq!((container.sites().len(), container.warnings().len()), (1, 2));
+    assert!(container.warnings()[0].to_string().contains("far more than its size"));
+}

@@ -130,3 +130,18 @@ fn a_piece_of_a_module_is_a_fragment() {
         assert!(container.replace(&[(0, module.clone().into())]).is_err());
     }
 }
+
+#[test]
+fn a_literal_may_start_with_a_short_piece() {
+    check_holds("m = \"ML\"\n    \"\\357R\\rStableHLO\";", &[b"ML\xefR\rStableHLO".to_vec()]);
+}
+
+#[test]
+fn a_rewrite_does_not_repeat_a_wide_gap() {
+    let (gap, old) = (" ".repeat(100_000), module(30));
+    let base64 = wrapped(&STANDARD.encode(&old), 36, &format!("\n{gap}"));
+    let hex = wrapped(&const_hex::encode(&old), 2, " ").replacen(" 30", &format!("\n{gap}30"), 1);
+    for input in [base64, hex] {
+        assert!(replaced(&open(&input), &[module(10_000)]).len() < 2 * input.len());
+    }
+}

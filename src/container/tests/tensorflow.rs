@@ -136,3 +136,27 @@ fn a_model_without_modules_and_a_cut_one_are_told_apart() {
     }
     check_refusal("node {".repeat(300), "deeper than the limit of 256", "");
 }
+
+#[test]
+fn a_long_name_is_not_repeated_for_each_node() {
+    let name = "f".repeat(100_000);
+    let node = r#"node_def { op: "XlaCallModule" attr { key: "module" value { s: "M" } } }"#;
+    for input in [
+        format!(r#"library {{ function {{ signature {{ name: "{name}" }} {node} }} }}"#),
+        format!(r#"func.func @{name}() {{ "tf.XlaCallModule"() {{module = "M"}} : () -> () }}"#),
+    ] {
+        assert_eq!(calls(&open(input))[0].function.as_ref().unwrap().len(), 1024);
+    }
+}
+
+#[test]
+fn a_signature_too_large_to_repeat_for_each_node_is_not_traced() {
+    let node = r#"node { name: "n" op: "XlaCallModule" attr { key: "module" value { s: "M" } } }"#;
+    let output = format!(r#"outputs {{ key: "{}" value {{ name: "n:0" }} }}"#, "y".repeat(1 << 20));
+    let model = |count| {
+        let nodes = node.repeat(count);
+        open(format!("graph_def {{ {nodes} }} signature_def {{ value {{ {output} }} }}"))
+    };
+    assert_eq!(calls(&model(60))[0].signatures.len(), 1);
+    assert!(model(70).warnings()[0].to_string().contains("only 0 of its 1 signatures"));
+}
