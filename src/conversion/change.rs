@@ -5,7 +5,7 @@ use crate::container::Edit;
 use crate::convert::Expansion;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Change {
+pub(super) enum Change {
     /// Text or plain bytecode becomes a portable artifact.
     Assemble,
     /// Ops get an older revision, or the bytecode an older version.
@@ -55,7 +55,7 @@ impl Change {
     }
 
     /// What the target does not take, in a few words.
-    pub(crate) fn cause(&self) -> String {
+    pub(super) fn cause(&self) -> String {
         String::from(match self {
             Change::Assemble => "not a portable artifact",
             Change::Downgrade | Change::Write(_) => "a newer StableHLO",

@@ -3,6 +3,7 @@
 
 mod change;
 mod kernels;
+mod sites;
 mod subject;
 mod verdict;
 mod wrapping;
@@ -10,11 +11,10 @@ mod wrapping;
 use self::change::Change;
 pub(crate) use self::subject::Subject;
 pub use self::verdict::{Fit, Verdict};
-use crate::base::{Error, ErrorKind, Id, Output, Result, Version};
+use crate::base::{Error, ErrorKind, Output, Result, Version};
 use crate::container::{Container, Edit};
 use crate::convert::Target;
 use crate::dialect::release;
-use crate::ir::Tables;
 use crate::module::Module;
 use crate::options::{ConvertOptions, EncodeOptions};
 
@@ -80,33 +80,6 @@ impl Container {
         })?;
         Ok(verdict)
     }
-
-    /// The given sites, with those that hold the same bytes together.
-    pub(crate) fn copies(&self, sites: impl IntoIterator<Item = usize>) -> Vec<Vec<usize>> {
-        // Interning compares long runs only where they resemble each other.
-        let (mut seen, mut groups) = (Tables::default(), Vec::<Vec<usize>>::new());
-        for site in sites {
-            let group = seen.blob(self.sites()[site].bytes().clone()).index();
-            groups.resize(groups.len().max(group + 1), Vec::new());
-            groups[group].push(site);
-        }
-        groups
-    }
-
-    fn for_each_module(&self, mut work: impl FnMut(&[usize], Module) -> Result<()>) -> Result<()> {
-        self.copies(0..self.sites().len()).iter().try_for_each(|copies| {
-            let module = Module::read(self.sites()[copies[0]].bytes().clone());
-            module.and_then(|it| work(copies, it)).map_err(|error| self.naming(copies[0], error))
-        })
-    }
-
-    /// Says which module `error` is about, if there are several.
-    fn naming(&self, site: usize, error: Error) -> Error {
-        match self.sites() {
-            [_] => error,
-            sites => error.context(format_args!("module {}", sites[site].name())),
-        }
-    }
 }
 
 impl Verdict {
@@ -130,7 +103,7 @@ impl Verdict {
                 if !wrapping::is_read(facts(site), release) {
                     return Ok(edits);
                 }
-                self.merge(named(kernels::check(program, facts(site), release)));
+                self.merge(named(subject.demands().check(program, facts(site), release)));
             }
         }
         self.merge(named(subject.check(target)?));

@@ -1,7 +1,11 @@
 //! One module on its way to a target: what it needs for that, and the passes that see to it.
 
+use std::cell::OnceCell;
+use std::collections::hash_map::Entry;
+
 use foldhash::HashMap;
 
+use super::kernels::Demands;
 use super::{Change, Verdict};
 use crate::base::{Error, Result, Version};
 use crate::bytecode::Keep;
@@ -12,10 +16,27 @@ use crate::module::Module;
 /// A module, with what has been found out about it. One serves any number of targets.
 pub(crate) struct Subject {
     module: Module,
-    survey: Vec<(OpId, Features)>,
+    needs: Needs,
+    /// The features of its ops, and of the way that it is stored.
     used: Features,
+    /// The first version that has the revisions in which its ops are stored.
+    newest_revision: Version,
+    demands: OnceCell<Demands>,
     /// The raised program without each set of features, as far as expansions remove them.
-    expanded: HashMap<Features, Program>,
+    expanded: HashMap<Features, (Program, Needs)>,
+}
+
+/// What a program needs of any target.
+struct Needs {
+    /// Each op that uses any feature, with those that it uses.
+    features: Vec<(OpId, Features)>,
+    oldest: Version,
+}
+
+impl Needs {
+    fn of(program: &Program) -> Needs {
+        Needs { features: Features::survey(program), oldest: convert::oldest_version(program) }
+    }
 }
 
 impl Subject {
@@ -26,15 +47,20 @@ impl Subject {
         }
         let tables = &module.program.tables;
         let is_range = |attr| matches!(tables.as_location(attr), Some(Location::Range { .. }));
-        let survey = Features::survey(&module.program);
+        let needs = Needs::of(&module.program);
         let of_file = Feature::RangeLocations.when(tables.attr_ids().iter().any(is_range))
             | Feature::SmallFloatCodes.when(module.layout.has_recent_type_codes(tables));
-        let used = survey.iter().fold(of_file, |all, &(_, features)| all | features);
-        Ok(Subject { module, survey, used, expanded: HashMap::default() })
+        let used = needs.features.iter().fold(of_file, |all, &(_, features)| all | features);
+        let (newest_revision, demands) = (module.newest_revision(), OnceCell::new());
+        Ok(Subject { module, needs, used, newest_revision, demands, expanded: HashMap::default() })
     }
 
     pub(crate) fn module(&self) -> &Module {
         &self.module
+    }
+
+    pub(super) fn demands(&self) -> &Demands {
+        self.demands.get_or_init(|| Demands::of(&self.module.program))
     }
 
     /// What the module itself needs for `target`, given every expansion.
@@ -42,7 +68,7 @@ impl Subject {
         let mut verdict = Verdict::default();
         let (module, lacking) = (&self.module, self.used & !target.features());
         // A reader goes by what a file holds, whatever version it declares.
-        let too_new = module.newest_revision() > target.stablehlo()
+        let too_new = self.newest_revision > target.stablehlo()
             || module.bytecode_version() > Some(target.bytecode());
         let stored = [
             (Change::Assemble, !module.is_portable()),
@@ -51,11 +77,12 @@ impl Subject {
             (Change::SmallFloatCodes, lacking.has(Feature::SmallFloatCodes)),
         ];
         stored.into_iter().for_each(|(change, applies)| verdict.change(change, applies.into()));
-        for &(_, features) in &self.survey {
+        for &(_, features) in &self.needs.features {
             Expansion::for_op(features, lacking)
                 .for_each(|it| verdict.change(Change::Expand(it), 1));
         }
-        verdict.blockers = blockers(self.expanded(target)?, target);
+        let (program, needs) = self.expanded(target)?;
+        verdict.blockers = blockers(program, needs, target);
         Ok(verdict)
     }
 
@@ -70,7 +97,7 @@ impl Subject {
             return Ok(None);
         }
         let version = self.version_for(target)?;
-        let expanded = self.expanded.remove(&self.to_expand(target));
+        let expanded = self.expanded.remove(&self.to_expand(target)).map(|(program, _)| program);
         let mut module = self.module;
         match expanded {
             None if module.is_portable() => convert::retarget(&mut module.program, Some(version))?,
@@ -92,13 +119,11 @@ impl Subject {
 
     /// A runtime is no reason to raise a module's version.
     fn version_for(&mut self, target: Target) -> Result<Version> {
-        match self
-            .module
-            .version()
-            .filter(|own| target.release().is_some() && !target.is_below(*own))
-        {
-            Some(own) => Ok(convert::oldest_version(self.expanded(target)?).max(own)),
-            None => Ok(target.stablehlo()),
+        match self.module.version() {
+            Some(own) if target.release().is_some() && !target.is_below(own) => {
+                Ok(self.expanded(target)?.1.oldest.max(own))
+            }
+            _ => Ok(target.stablehlo()),
         }
     }
 
@@ -107,27 +132,34 @@ impl Subject {
     }
 
     /// The program after the expansions that `target` needs. If it needs none, it is not raised.
-    fn expanded(&mut self, target: Target) -> Result<&Program> {
+    fn expanded(&mut self, target: Target) -> Result<(&Program, &Needs)> {
         let lacking = self.to_expand(target);
         if lacking.is_empty() {
-            return Ok(&self.module.program);
+            return Ok((&self.module.program, &self.needs));
         }
-        if !self.expanded.contains_key(&lacking) {
-            let mut program = self.module.program.clone();
-            convert::raise(&mut program)?;
-            convert::expand(&mut program, lacking)?;
-            self.expanded.insert(lacking, program);
-        }
-        Ok(&self.expanded[&lacking])
+        let (program, needs) = match self.expanded.entry(lacking) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => {
+                let mut program = self.module.program.clone();
+                convert::raise(&mut program)?;
+                convert::expand(&mut program, lacking)?;
+                let needs = Needs::of(&program);
+                entry.insert((program, needs))
+            }
+        };
+        Ok((program, needs))
     }
 }
 
 /// What `target` lacks of a program that has been expanded for it.
-fn blockers(program: &Program, target: Target) -> Vec<Error> {
+fn blockers(program: &Program, needs: &Needs, target: Target) -> Vec<Error> {
     let lacking = !target.features();
-    let left: Vec<_> = (Features::survey(program).into_iter())
-        .flat_map(|(op, used)| Expansion::removing(used & lacking).map(move |it| (op, it)))
+    let left: Vec<_> = (needs.features.iter())
+        .flat_map(|&(op, used)| Expansion::removing(used & lacking).map(move |it| (op, it)))
         .collect();
+    if left.is_empty() && needs.oldest <= target.stablehlo() {
+        return Vec::new();
+    }
     let mut requirements = convert::requirements(program, target.stablehlo());
     // One reason is enough for an op, and that it cannot be expanded says more.
     requirements.retain(|it| {

@@ -32,6 +32,17 @@ pub enum Fit {
     Never,
 }
 
+impl Fit {
+    /// A name for scripts: `as_it_is`, `after_converting` or `never`. It never changes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Fit::AsItIs => "as_it_is",
+            Fit::AfterConverting => "after_converting",
+            Fit::Never => "never",
+        }
+    }
+}
+
 impl Verdict {
     /// The answer, provided that the runtime has the [unknown calls](Verdict::unknown_calls).
     pub fn fit(&self) -> Fit {
