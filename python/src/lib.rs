@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyBytes;
 use vhlo::cli::embedded;
-use vhlo::{Bytes, ConvertOptions, DiffOptions, ErrorKind, Fit, Format, PrintOptions, Target};
+use vhlo::{Bytes, ConvertOptions, DiffOptions, ErrorKind, PrintOptions, Target};
 
 /// Runs `work` without the GIL, and raises its error as the matching exception.
 fn detached<T: Send>(
@@ -29,7 +29,7 @@ fn detached<T: Send>(
         let details = (
             error.to_string(),
             embedded::diagnostic(&error),
-            error.help(),
+            embedded::next_step(&error),
             error.span().map(|span| (span.start, span.end)),
             messages(error.related()),
         );
@@ -90,16 +90,10 @@ impl Document {
     ) -> PyResult<String> {
         let mut options = PrintOptions::default();
         (options.locations, options.elide, options.function) = (locations, elide, function);
-        options.format = match format {
-            "stablehlo" => Format::Stablehlo,
-            "generic" => Format::Generic,
-            "vhlo" => Format::Vhlo,
-            _ => {
-                let problem = format!("format is {format:?}, not stablehlo, generic or vhlo");
-                return Err(pyo3::exceptions::PyValueError::new_err(problem));
-            }
-        };
-        detached(py, || self.0.text(module, &options).map(lossy))
+        detached(py, || {
+            options.format = embedded::format(format)?;
+            self.0.text(module, options).map(lossy)
+        })
     }
 
     /// The new document, the notes and the warnings.
@@ -121,13 +115,8 @@ impl Document {
         detached(py, || {
             let mut verdict = self.0.container().check(target.parse()?)?;
             allowed.iter().for_each(|name| verdict.allow_custom_call(name));
-            let fit = match verdict.fit() {
-                Fit::AsItIs => "as_it_is",
-                Fit::AfterConverting => "after_converting",
-                _ => "never",
-            };
             let unknown = verdict.unknown_calls().map(String::from).collect();
-            Ok((fit, verdict.obstacles(), messages(verdict.blockers()), unknown))
+            Ok((verdict.fit().name(), verdict.obstacles(), messages(verdict.blockers()), unknown))
         })
     }
 
@@ -138,7 +127,7 @@ impl Document {
     }
 
     fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
-        detached(py, || self.0.save(path))
+        detached(py, || self.0.save(&path))
     }
 }
 

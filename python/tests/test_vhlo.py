@@ -52,6 +52,7 @@ def test_loads_a_real_exported_and_gives_back_one_that_runs():
 def test_text_and_info_are_the_commands():
     loaded = vhlo.load(EXPORT)
     assert loaded.text(locations=True, module=0) == command("dump", EXPORT, "--locations", "-m", "0").stdout
+    assert loaded.text(function="@relu") == command("dump", EXPORT, "--function", "@relu").stdout
     assert [module["name"] for module in loaded.info()["modules"]] == loaded.modules
 
 
@@ -77,6 +78,21 @@ def test_saves_a_saved_model_as_a_folder(tmp_path):
     assert vhlo.load(tmp_path / "new").info()["modules"][0]["stablehlo_version"] == "1.0.0"
 
 
+def test_saves_after_a_change_of_directory(tmp_path, monkeypatch):
+    monkeypatch.chdir(ROOT / "testdata")
+    model = vhlo.load("saved_model")
+    monkeypatch.chdir(tmp_path)
+    model.save("copy")
+    assert (tmp_path / "copy/variables/variables.index").exists()
+
+
+def test_a_custom_call_can_be_vouched_for():
+    model = vhlo.load(b"func.func @main() { stablehlo.custom_call @mine() : () -> () return }").convert("0.9")
+    assert model.compat("jax==0.12").unknown_custom_calls == ("mine",)
+    assert model.compat("jax==0.12", allow_custom_calls=["mine"])
+    assert model.compat("jax==0.12", allow_custom_calls="mine")
+
+
 def test_diff_compares_programs():
     assert vhlo.diff(MODULE, vhlo.load(MODULE).convert("1.12")) == ""
     assert "stablehlo.abs" in vhlo.diff(TAN, TAN.replace(b"tan", b"abs"))
@@ -93,6 +109,11 @@ def test_errors_carry_the_diagnostic():
         vhlo.load("missing")
     with pytest.raises(vhlo.UsageError):
         vhlo.load(TAN).compat("jaxlip==0.4.30")
+    with pytest.raises(vhlo.UsageError):
+        vhlo.load(TAN).text(format="json")
+    with pytest.raises(vhlo.MalformedError) as typo:
+        vhlo.load(TAN.replace(b" : ", b" ")).text()
+    assert typo.value.help in str(typo.value)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a named pipe")

@@ -62,11 +62,11 @@ class Verdict:
     """What converting mends."""
     blockers: tuple[str, ...]
     """What it cannot mend, each with its source line."""
-    unknown_calls: tuple[str, ...]
+    unknown_custom_calls: tuple[str, ...]
     """Custom calls that the runtime may or may not have a kernel for."""
 
     def __bool__(self) -> bool:
-        return self.fit == "as_it_is" and not self.unknown_calls
+        return self.fit == "as_it_is" and not self.unknown_custom_calls
 
 
 class File:
@@ -111,7 +111,8 @@ class File:
 
     def compat(self, target: str, *, allow_custom_calls: Iterable[str] = ()) -> Verdict:
         """Whether it works in a StableHLO version or a runtime, and what stands in the way."""
-        fit, obstacles, blockers, unknown = self._document.compat(target, list(allow_custom_calls))
+        allowed = [allow_custom_calls] if isinstance(allow_custom_calls, str) else list(allow_custom_calls)
+        fit, obstacles, blockers, unknown = self._document.compat(target, allowed)
         return Verdict(target, fit, tuple(obstacles), tuple(blockers), tuple(unknown))
 
     def save(self, path: str | os.PathLike[str]) -> None:

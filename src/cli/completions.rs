@@ -1,12 +1,11 @@
 //! `vhlo completions` and `vhlo man`, which both come from the definitions of the commands.
 
-use std::fs;
 use std::path::PathBuf;
 
 use clap_complete::Shell;
 use clap_mangen::Man;
 
-use super::io::{OutputArgs, failed, write_file};
+use super::io::{OutputArgs, make_folder, write_file};
 use super::{Status, help};
 use crate::base::Result;
 
@@ -39,7 +38,7 @@ impl CompletionsArgs {
 
 impl ManArgs {
     pub(super) fn run(self) -> Result<Status> {
-        fs::create_dir_all(&self.output).map_err(failed("make", &self.output))?;
+        make_folder(&self.output)?;
         let mut root = help::command().disable_help_subcommand(true);
         root.build();
         for command in root.get_subcommands().chain([&root]) {

@@ -60,7 +60,7 @@ impl Args {
             },
             locations: self.locations,
             elide: self.elide.or(self.output.is_terminal().then_some(ELIDE_ON_TERMINAL)),
-            function: self.function.as_deref().map(|name| name.trim_start_matches('@').into()),
+            function: self.function.as_deref().map(without_sigil),
         };
         self.output.write(|out| match self.format {
             Form::Json => {
@@ -70,6 +70,11 @@ impl Args {
         })?;
         Ok(Status::Yes)
     }
+}
+
+/// A function's name, which users may copy from the text with its `@`.
+pub(super) fn without_sigil(function: &str) -> String {
+    function.trim_start_matches('@').into()
 }
 
 /// Each distinct module once, and of several each under a comment that names it.

@@ -1,10 +1,9 @@
 //! `vhlo extract`
 
-use std::fs;
 use std::path::Path;
 
 use super::Status;
-use super::io::{Input, InputArgs, OutputArgs, failed, write_file};
+use super::io::{FileNames, Input, InputArgs, OutputArgs, make_folder, write_file};
 use crate::ContainerKind;
 use crate::base::{Error, MAGIC, Result};
 
@@ -26,10 +25,10 @@ impl Args {
     pub(super) fn run(self) -> Result<Status> {
         let input = self.input.open()?;
         if self.all {
-            let folder = self
-                .output
-                .path()
-                .ok_or_else(|| Error::usage("`--all` needs a folder as `--output`"))?;
+            let Some(folder) = self.output.path() else {
+                return Err(Error::usage("`--all` cannot write to standard output")
+                    .with_help("name a folder with `-o`"));
+            };
             extract_all(&input, folder)?;
         } else {
             // An export is one function. Its VJPs are there only to differentiate that.
@@ -44,20 +43,14 @@ impl Args {
 }
 
 fn extract_all(input: &Input, folder: &Path) -> Result<()> {
-    fs::create_dir_all(folder).map_err(failed("make", folder))?;
+    make_folder(folder)?;
+    let mut names = FileNames::default();
     let digits = (input.container.sites().len() - 1).to_string().len();
     for &index in &input.picked {
         let site = input.site(index);
         let ending = if site.bytes().starts_with(MAGIC) { "mlirbc" } else { "mlir" };
-        let path = folder.join(format!("{index:0digits$}-{}.{ending}", file_name(site.name())));
+        let path = folder.join(format!("{index:0digits$}-{}.{ending}", names.add(site.name())));
         write_file(&path, |out| Ok(site.bytes().stream(|chunk| out.write_all(chunk))?))?;
     }
     Ok(())
-}
-
-/// A name from the input as part of a file's name on any system.
-pub(super) fn file_name(name: &str) -> String {
-    const LONGEST: usize = 100;
-    let safe = |c: char| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' };
-    name.chars().take(LONGEST).map(safe).collect()
 }

@@ -4,7 +4,8 @@ use std::ffi::OsString;
 use std::fmt::Write;
 use std::path::Path;
 
-use clap::{Command, CommandFactory, FromArgMatches};
+use clap::error::{ContextKind, ContextValue, ErrorKind};
+use clap::{ColorChoice, Command, CommandFactory, FromArgMatches};
 
 use super::Cli;
 use super::io::terminal::{FAINT, HEADING};
@@ -68,11 +69,28 @@ pasted literal, or `-`. `vhlo INPUT` shows its info.
 Exit status: 0 done or yes, 1 the answer is no, 2 trouble.";
 
 pub(super) fn parse(mut args: Vec<OsString>) -> Result<Cli, clap::Error> {
-    let command = command();
-    if names_no_command(&command, &args) {
+    let command = command().color(color(&args));
+    let is_default = names_no_command(&command, &args);
+    if is_default {
         args.insert(1, "info".into());
     }
-    Cli::from_arg_matches(&command.try_get_matches_from(args)?)
+    let matches = command.try_get_matches_from(args).map_err(|mut error| {
+        if is_default && error.kind() == ErrorKind::UnknownArgument {
+            let tip = "this is `vhlo info`, as no command comes before the input".into();
+            error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip]));
+        }
+        error
+    })?;
+    Cli::from_arg_matches(&matches)
+}
+
+/// What `--color` asks for. Help and usage errors have to know that before parsing succeeds.
+fn color(args: &[OsString]) -> ColorChoice {
+    let value = args.iter().enumerate().find_map(|(index, arg)| match arg.to_str()? {
+        "--color" => args.get(index + 1)?.to_str(),
+        arg => arg.strip_prefix("--color="),
+    });
+    value.and_then(|value| value.parse().ok()).unwrap_or_default()
 }
 
 /// The definitions that help, completions and man pages all come from.
@@ -107,7 +125,7 @@ fn names_no_command(command: &Command, args: &[OsString]) -> bool {
     while let Some(arg) = rest.next() {
         let text = arg.to_string_lossy();
         match &*text {
-            "--color" => drop(rest.next()),
+            "--color" | "-m" | "--module" | "-o" | "--output" => drop(rest.next()),
             "-" => return true,
             flag if flag.starts_with('-') => {}
             word if word == "help" || command.find_subcommand(word).is_some() => return false,
@@ -140,6 +158,13 @@ mod tests {
                 let args = ["vhlo", name].into_iter().chain(words).map(OsString::from);
                 assert!(parse(args.collect()).is_ok(), "vhlo {name} {example}");
             }
+        }
+    }
+
+    #[test]
+    fn flags_may_come_before_an_input_with_no_command() {
+        for line in ["vhlo -m 0 a.mlirbc", "vhlo -o dump --json a.mlirbc"] {
+            assert!(parse(line.split(' ').map(OsString::from).collect()).is_ok(), "{line}");
         }
     }
 

@@ -86,7 +86,10 @@ fn span<T: PartialEq + std::fmt::Display>(range: &RangeInclusive<T>) -> String {
 }
 
 fn document() -> Value {
-    let version = |it: Version| json!({ "version": it.to_string(), "bytecode_version": release::bytecode_version(it) });
+    let version = |it: Version| {
+        let bytecode = release::bytecode_version(it);
+        json!({ "version": it.to_string(), "bytecode_version": bytecode })
+    };
     json!({
         "newest_version": release::NEWEST.to_string(),
         "versions": release::all().map(version).collect::<Value>(),
@@ -95,7 +98,10 @@ fn document() -> Value {
 }
 
 fn runtime(it: &'static Release) -> Value {
-    let range = |range: &RangeInclusive<u16>| json!({ "oldest": range.start(), "newest": Some(range.end()).filter(|end| **end < u16::MAX) });
+    let range = |range: &RangeInclusive<u16>| {
+        let newest = Some(*range.end()).filter(|&end| end < u16::MAX);
+        json!({ "oldest": range.start(), "newest": newest })
+    };
     let features = FEATURES.iter().filter(|row| it.features.has(row.0)).map(|row| row.2);
     json!({
         "target": Target::of(it).to_string(),

@@ -42,10 +42,7 @@ impl Args {
         let new = source.with_module(new_site, |new| {
             let new_signature = signature(new.clone())?;
             if new_signature != old_signature && !self.force {
-                return Err(Error::incompatible(format!(
-                    "its entry function is {new_signature}, but that of the old module is {old_signature}"
-                ))
-                .with_help("the container would call it wrongly; use `--force` if you mend that yourself"));
+                return Err(other_signature(&new_signature, &old_signature));
             }
             encode(new, version, source.site(new_site).bytes().clone().into())
         })?;
@@ -71,6 +68,11 @@ fn encode(mut new: Module, old_version: Option<Version>, as_given: Output) -> Re
         ));
     }
     invalid(new.into_faults()).map(|()| as_given)
+}
+
+fn other_signature(new: &str, old: &str) -> Error {
+    Error::incompatible(format!("its entry function is {new}, but that of the old module is {old}"))
+        .with_help("the container would call it wrongly; use `--force` if you mend that yourself")
 }
 
 /// The type of the entry function, in words.

@@ -32,10 +32,8 @@ impl Args {
                 let list =
                     |table: &Vec<Bytes>| table.iter().map(|s| String::from_utf8_lossy(s)).collect();
                 let lists: Vec<Value> = tables.iter().map(list).collect();
-                return json::write(
-                    out,
-                    &if let [only] = &lists[..] { json!(only) } else { json!(lists) },
-                );
+                let document = if let [only] = &lists[..] { json!(only) } else { json!(lists) };
+                return json::write(out, &document);
             }
             for (copies, table) in groups.iter().zip(&tables) {
                 if groups.len() > 1 {

@@ -110,6 +110,24 @@ fn a_full_device_is_reported() {
 }
 
 #[test]
+fn a_failed_write_names_the_output_and_says_what_to_do() {
+    let scratch = Scratch::new();
+    // The text outgrows the buffer, so the write fails while the module is being worked on.
+    let ops = "stablehlo.custom_call @f() : () -> ()\n".repeat(5000);
+    fs::write(scratch.path("long"), format!("func.func @main() {{ {ops} return }}")).unwrap();
+    let full = "No space left on device (os error 28) help: free some space";
+    for (setup, command, message) in [
+        (":", "dump long -o /dev/full", format!("cannot write /dev/full: {full}")),
+        ("exec >/dev/full", "dump long", format!("cannot write to standard output: {full}")),
+        (":", "dump module -o model", "help: name a file, not a folder".into()),
+        (":", "dump module -o missing/new", "make its folder first".into()),
+        (":", "extract module --all -o old", "help: remove what is there".into()),
+    ] {
+        assert_trouble(command, &scratch.run(setup, command), &message);
+    }
+}
+
+#[test]
 fn a_kill_during_a_write_leaves_at_most_a_hidden_draft() {
     let scratch = Scratch::new();
     let before = scratch.tree("");

@@ -247,3 +247,25 @@ fn releases_lists_every_target_within_80_columns() {
     }
     assert!(table.lines().all(|line| line.len() <= 80));
 }
+
+#[test]
+fn the_library_does_not_take_a_fragment_for_text() {
+    let fragment = Container::open(read("mlp.mlirbc")[300..].to_vec().into()).unwrap();
+    let error = fragment.check("1.0".parse().unwrap()).unwrap_err();
+    assert_eq!(error.to_string(), "the module lacks its front");
+}
+
+#[test]
+fn emit_gives_each_module_a_short_name_of_its_own() {
+    let node = |name: String, call| {
+        let module = custom_call(call).escape_ascii().to_string();
+        let module = format!(r#"attr {{ key: "module" value {{ s: "{module}" }} }}"#);
+        format!(r#"node {{ name: "{name}" op: "XlaCallModule" {module} }}"#)
+    };
+    let long = "n".repeat(300);
+    let graph = node(format!("a/{long}"), "first") + &node(format!("a_{long}"), "second");
+    let folder = tempfile::tempdir().unwrap();
+    vhlo().args(["compat", "-", "--emit"]).arg(folder.path()).stdin(graph).assert().success();
+    let names = fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().file_name());
+    assert_eq!(names.filter(|name| name.to_str().unwrap().ends_with(".0.9.0.mlirbc")).count(), 2);
+}

@@ -140,6 +140,34 @@ fn assemble_and_verify() {
 }
 
 #[test]
+fn mistakes() {
+    Transcript::new()
+        .file("cut.mlir", &WAVE[..60])
+        .file("sharded.jaxexport", read("containers/sharded.jaxexport"))
+        .file("deep.mlir", "module {".repeat(300))
+        .run(&["dump cut.mlir", "dump deep.mlir", "extract mlp.mlirbc --all -o -"])
+        .run(&["convert sharded.jaxexport --to jax==0.6.2"])
+        .check("mistakes");
+}
+
+#[test]
+fn usage_errors_obey_color_and_name_the_default_command() {
+    let complaint = |args: &[&str]| {
+        let run = vhlo().args(args).assert().code(2);
+        String::from_utf8(run.get_output().stderr.clone()).unwrap()
+    };
+    assert!(complaint(&["--color", "always", "dmup"]).contains('\x1b'));
+    assert!(complaint(&["dump", "--color=always"]).contains('\x1b'));
+    assert!(complaint(&["mlp.mlirbc", "dump"]).contains("this is `vhlo info`"));
+}
+
+#[test]
+fn standard_input_is_read_once() {
+    let run = vhlo().args(["replace", "-", "--with", "-"]).stdin(WAVE).assert().code(2);
+    assert!(String::from_utf8_lossy(&run.get_output().stderr).contains("only one of the inputs"));
+}
+
+#[test]
 fn bad_input() {
     let newer = patched(wave(), b"v1.24", b"v1.99");
     Transcript::new()

@@ -1,19 +1,18 @@
 //! Checks files, several at a time.
 
 use std::num::NonZero;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-use super::Results;
-use super::files::{Candidate, file_name};
+use super::files::Candidate;
+use super::results::{Findings, ModuleFindings, Report, Results};
 use crate::analysis::compat::{Reach, round_trip, written_at};
-use crate::base::{Error, ErrorKind, Result, Version, threads};
-use crate::cli::Status;
-use crate::cli::io::{Input, write_file};
+use crate::base::{Error, Result, threads};
+use crate::cli::io::{FileNames, Input, write_file};
 use crate::conversion::Subject;
-use crate::{ContainerKind, Module, Target, Verdict};
+use crate::{Module, Target, Verdict};
 
 pub(super) struct Checker<'a> {
     pub(super) targets: Vec<Target>,
@@ -21,27 +20,6 @@ pub(super) struct Checker<'a> {
     pub(super) allowed_calls: &'a [String],
     pub(super) module: Option<&'a str>,
     pub(super) emit: Option<&'a Path>,
-}
-
-pub(super) struct Report {
-    pub(super) path: PathBuf,
-    pub(super) is_found: bool,
-    pub(super) findings: Result<Findings>,
-}
-
-pub(super) struct Findings {
-    pub(super) container: ContainerKind,
-    /// Without the copies of a module.
-    pub(super) modules: Vec<ModuleFindings>,
-    pub(super) verdicts: Vec<(Target, Verdict)>,
-}
-
-pub(super) struct ModuleFindings {
-    pub(super) name: String,
-    pub(super) version: Option<Version>,
-    pub(super) reach: Reach,
-    /// `None` if it was not tried.
-    pub(super) round_trip: Option<Result<()>>,
 }
 
 impl Checker<'_> {
@@ -55,7 +33,9 @@ impl Checker<'_> {
             }
         };
         thread::scope(|scope| {
-            let threads = thread::available_parallelism().map_or(1, NonZero::get).min(files.len());
+            // Asking the system for its cores is a good part of the time for one small file.
+            let cores = || thread::available_parallelism().map_or(1, NonZero::get);
+            let threads = if files.len() > 1 { cores().min(files.len()) } else { 1 };
             // If the system has no more threads to give, this one does their share.
             for _ in 1..threads {
                 drop(threads::worker().spawn_scoped(scope, work));
@@ -79,9 +59,8 @@ impl Checker<'_> {
     }
 
     fn check(&self, file: &Candidate, mut input: Input) -> Result<Findings> {
-        if let Some(selector) = self.module {
-            input.picked = vec![input.find(selector)?];
-        }
+        input.pick(self.module)?;
+        let mut names = FileNames::default();
         let mut verdicts: Vec<_> =
             self.targets.iter().map(|&it| (it, Verdict::default())).collect();
         let mut check_module = |copies: &[usize], module| {
@@ -94,7 +73,7 @@ impl Checker<'_> {
             let reach = Reach::of(module);
             match input.container.sites() {
                 [_] => self.emit(module, &reach, &file.stem)?,
-                _ => self.emit(module, &reach, &format!("{}+{}", file.stem, file_name(&name)))?,
+                _ => self.emit(module, &reach, &format!("{}+{}", file.stem, names.add(&name)))?,
             }
             // It copies all the weights twice, which a question about one model should not cost.
             let round_trip = (file.is_found || !self.is_gate).then(|| round_trip(module));
@@ -114,43 +93,4 @@ impl Checker<'_> {
             write_file(&path, |out| Ok(artifact.write_to(out)?))
         })
     }
-}
-
-impl Report {
-    pub(super) fn status(&self, is_gate: bool) -> Status {
-        let passes = |findings: &Findings| {
-            findings.round_trip_failures().next().is_none()
-                && (!is_gate || findings.verdicts.iter().all(|(_, verdict)| verdict.passes()))
-        };
-        match &self.findings {
-            Ok(findings) if passes(findings) => Status::Yes,
-            Err(error) if error.kind() != ErrorKind::Invalid => Status::Trouble,
-            _ => Status::No,
-        }
-    }
-}
-
-impl Findings {
-    /// The oldest version that all modules fit.
-    pub(super) fn oldest(&self) -> Version {
-        self.modules.iter().map(|it| it.reach.oldest).fold(Module::OLDEST_VERSION, Version::max)
-    }
-
-    pub(super) fn round_trip_failures(&self) -> impl Iterator<Item = String> {
-        self.modules.iter().filter_map(|module| {
-            let error = module.round_trip.as_ref()?.as_ref().err()?;
-            Some(format!("module {}: {error}", module.name))
-        })
-    }
-}
-
-/// Why a file does not pass for a target, a line for each reason.
-pub(super) fn reasons(verdict: &Verdict) -> Vec<String> {
-    let mut reasons: Vec<_> = verdict.blockers().iter().map(Error::to_string).collect();
-    if reasons.is_empty() {
-        reasons.push(verdict.obstacles().join(", "));
-        reasons.extend(verdict.unknown_calls().map(|it| format!("`{it}` may have no kernel")));
-    }
-    reasons.retain(|reason| !reason.is_empty());
-    reasons
 }

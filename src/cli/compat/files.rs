@@ -6,7 +6,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::base::{Error, Result};
-use crate::cli::io::{Input, failed, graph_file};
+use crate::cli::io::folder::graph_file;
+use crate::cli::io::{FileNames, Input, failed};
 use crate::{Container, ContainerKind};
 
 /// A file with one of these counts whatever it holds, so that one that lost its front still fails.
@@ -25,7 +26,8 @@ pub(super) struct Candidate {
 
 /// Each folder's content is in order of name.
 pub(super) fn list(paths: &[PathBuf]) -> Vec<Candidate> {
-    let (mut candidates, mut folders, mut stems) = (Vec::new(), HashSet::new(), HashSet::new());
+    let (mut candidates, mut folders) = (Vec::new(), HashSet::new());
+    let mut stems = FileNames::default();
     for root in paths {
         let mut pending = vec![root.clone()];
         while let Some(path) = pending.pop() {
@@ -44,10 +46,7 @@ pub(super) fn list(paths: &[PathBuf]) -> Vec<Candidate> {
                     Err(error) => failure = Some(error),
                 }
             }
-            let mut stem = stem(path.strip_prefix(root).ok().filter(|_| is_found), &path);
-            if !stems.insert(stem.to_lowercase()) {
-                stem = format!("{stem}~{}", candidates.len());
-            }
+            let stem = stems.add(&stem(path.strip_prefix(root).ok().filter(|_| is_found), &path));
             candidates.push(Candidate { path, is_found, stem, failure });
         }
     }
@@ -69,12 +68,7 @@ fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
 fn stem(below_root: Option<&Path>, path: &Path) -> String {
     let name = below_root.or(path.file_name().map(Path::new)).unwrap_or(path);
     let name = if path.is_dir() { name.to_owned() } else { name.with_extension("") };
-    if name == Path::new("-") { "stdin".into() } else { file_name(&name.to_string_lossy()) }
-}
-
-/// `text` as a part of a file name, which cannot lead out of its folder.
-pub(super) fn file_name(text: &str) -> String {
-    text.replace(|c: char| !c.is_alphanumeric() && !matches!(c, '-' | '.'), "_")
+    if name == Path::new("-") { "stdin".into() } else { name.to_string_lossy().into() }
 }
 
 impl Candidate {

@@ -2,10 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::Results;
-use super::check::{ModuleFindings, Report};
+use super::results::{ModuleFindings, Report, Results};
 use crate::cli::Status;
-use crate::{Error, Fit, Target, Verdict};
+use crate::{Error, Target, Verdict};
 
 pub(super) fn document(results: &Results) -> Value {
     json!({
@@ -42,11 +41,7 @@ fn target((target, verdict): &(Target, Verdict)) -> Value {
     json!({
         "target": target.to_string(),
         "passed": verdict.passes(),
-        "fit": match verdict.fit() {
-            Fit::AsItIs => "as_it_is",
-            Fit::AfterConverting => "after_converting",
-            Fit::Never => "never",
-        },
+        "fit": verdict.fit().name(),
         "obstacles": verdict.obstacles(),
         "blockers": list(verdict.blockers(), message),
         "unknown_custom_calls": verdict.unknown_calls().collect::<Vec<_>>(),

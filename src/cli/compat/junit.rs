@@ -3,8 +3,7 @@
 
 use std::io::{self, Write};
 
-use super::Results;
-use super::check::{Report, reasons};
+use super::results::{Report, Results, reasons};
 use crate::cli::io::terminal;
 
 const ERROR: &str = "error";

@@ -4,13 +4,14 @@ mod check;
 mod files;
 mod json;
 mod junit;
+mod results;
 mod text;
 
 use std::path::PathBuf;
 
-use self::check::{Checker, Report};
+use self::check::Checker;
 use super::Status;
-use super::io::{self, OutputArgs, failed, report};
+use super::io::{self, OutputArgs, make_folder, report};
 use crate::Target;
 use crate::base::Result;
 
@@ -49,22 +50,13 @@ pub(super) struct Args {
     output: OutputArgs,
 }
 
-/// All that was found out.
-struct Results {
-    reports: Vec<Report>,
-    /// Files in a folder that are something other than a model.
-    skipped: Vec<PathBuf>,
-    /// Whether the user named the targets, so that each has to pass.
-    is_gate: bool,
-}
-
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
         let asked = self.targets.iter().map(|it| it.parse()).collect::<Result<Vec<Target>>>()?;
         asked.iter().filter_map(|target| target.note()).for_each(report::note);
         let files = files::list(&self.paths);
         if let Some(folder) = &self.emit {
-            std::fs::create_dir_all(folder).map_err(failed("create", folder))?;
+            make_folder(folder)?;
         }
         let is_gate = !asked.is_empty();
         let checker = Checker {
@@ -85,11 +77,5 @@ impl Args {
             false => Ok(text::write(&results, self.output.palette(), out)?),
         })?;
         Ok(results.status())
-    }
-}
-
-impl Results {
-    fn status(&self) -> Status {
-        self.reports.iter().map(|report| report.status(self.is_gate)).fold(Status::Yes, Status::max)
     }
 }

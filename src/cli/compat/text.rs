@@ -2,10 +2,7 @@
 
 use std::io::{self, Write};
 
-use anstyle::Style;
-
-use super::Results;
-use super::check::{Findings, ModuleFindings, Report, reasons};
+use super::results::{Findings, ModuleFindings, Report, Results, reasons};
 use crate::cli::Status;
 use crate::cli::io::terminal::{self, BAD, CAUTION, GOOD, HEADING, Palette, counted};
 use crate::convert::Release;
@@ -75,9 +72,12 @@ impl Page<'_> {
         let key = |(target, verdict): &(Target, Verdict)| {
             (target.release().map(|it| it.package), verdict.fit(), reasons(verdict))
         };
+        // With no `--for`, there is a verdict for each release in turn.
+        let mut releases = Release::all();
         for run in findings.verdicts.chunk_by(|a, b| key(a) == key(b)) {
-            let releases: Vec<_> = run.iter().filter_map(|it| it.0.release().cloned()).collect();
-            self.row(&Release::span(&releases), run[0].0, &run[0].1)?;
+            let (alike, later) = releases.split_at(run.len());
+            self.row(&Release::span(alike), run[0].0, &run[0].1)?;
+            releases = later;
         }
         Ok(())
     }
@@ -90,7 +90,7 @@ impl Page<'_> {
     }
 
     fn row(&mut self, label: &str, target: Target, verdict: &Verdict) -> io::Result<()> {
-        let (style, answer): (Style, _) = match verdict.fit() {
+        let (style, answer) = match verdict.fit() {
             Fit::Never => (BAD, "no"),
             Fit::AsItIs if verdict.passes() => (GOOD, "as it is"),
             Fit::AsItIs => (CAUTION, "cannot tell"),

@@ -1,4 +1,4 @@
-//! `vhlo info --json`. Its keys stay: `docs/json.md` lists them.
+//! `vhlo info --json`. Its keys stay: `docs/commands.md` lists them.
 
 use serde_json::{Map, Value, json};
 
@@ -35,7 +35,7 @@ fn module(input: &Input, index: usize, summary: &Summary) -> Value {
     }));
     module.extend(object(match &summary.content {
         Ok(Content { form, info, .. }) => json!({
-            "form": form,
+            "form": form.name(),
             "oldest_version": info.oldest_version.to_string(),
             "symbol": info.name,
             "functions": info.functions.iter().map(function).collect::<Value>(),

@@ -39,10 +39,26 @@ struct Summary {
 }
 
 struct Content {
-    /// `portable_artifact`, `unversioned_bytecode` or `text`.
-    form: &'static str,
+    form: Form,
     info: Info,
     digest: Option<Digest>,
+}
+
+#[derive(Clone, Copy)]
+enum Form {
+    PortableArtifact,
+    UnversionedBytecode,
+    Text,
+}
+
+impl Form {
+    fn name(self) -> &'static str {
+        match self {
+            Form::PortableArtifact => "portable_artifact",
+            Form::UnversionedBytecode => "unversioned_bytecode",
+            Form::Text => "text",
+        }
+    }
 }
 
 /// What can still be known of a module that cannot be read.
@@ -56,13 +72,10 @@ struct Damage {
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
         let input = self.input.salvage()?;
-        let summaries = summaries(&input, self.digest)?;
+        let (summaries, palette) = (summaries(&input, self.digest)?, self.output.palette());
         self.output.write(|out| match self.json {
             true => super::io::json::write(out, &json::document(&input, &summaries)),
-            false => {
-                Ok(text::Page::new(out, self.output.palette(), self.all)
-                    .input(&input, &summaries)?)
-            }
+            false => Ok(text::Page::new(out, palette, self.all).input(&input, &summaries)?),
         })?;
         let mut status = Status::Yes;
         for damage in summaries.iter().filter_map(|summary| summary.content.as_ref().err()) {
@@ -88,9 +101,9 @@ fn summarize(input: &Input, sites: Vec<usize>, with_digest: bool) -> Result<Summ
     let header = bytecode::header(input.site(sites[0]).bytes()).ok();
     let content = input.with_module_in(Detail::Program, sites[0], |module| {
         let form = match module.header {
-            None => "text",
-            Some(_) if module.is_portable() => "portable_artifact",
-            Some(_) => "unversioned_bytecode",
+            None => Form::Text,
+            Some(_) if module.is_portable() => Form::PortableArtifact,
+            Some(_) => Form::UnversionedBytecode,
         };
         let comparable = with_digest.then(|| module.clone().into_comparable()).transpose()?;
         let digest = comparable.map(|program| analysis::digest(&program));

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{Result, Write};
 
-use super::{Content, Damage, Summary};
+use super::{Content, Damage, Form, Summary};
 use crate::analysis::{FunctionInfo, ValueInfo};
 use crate::cli::io::Input;
 use crate::cli::io::terminal::{FAINT, GOOD, HEADING, NAME, Palette, clean, counted};
@@ -61,7 +61,7 @@ impl<'a> Page<'a> {
             let producer = String::from_utf8_lossy(&header.producer);
             let version = match (header.version(), &summary.content) {
                 (Some(version), _) => version.to_string(),
-                (None, Ok(Content { form: "unversioned_bytecode", .. })) => {
+                (None, Ok(Content { form: Form::UnversionedBytecode, .. })) => {
                     format!("none: unversioned bytecode from {producer}")
                 }
                 (None, _) => format!("not stated; the producer is {producer}"),

@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{failed, output};
+use super::failed;
+use super::file::{DRAFT_PREFIX, parent};
 use crate::base::{Error, Output, Result};
 
 /// In the order in which TensorFlow looks for them. The container layer explains the last.
@@ -11,6 +12,8 @@ const GRAPH_FILES: [&str; 3] = ["saved_model.pb", "saved_model.pbtxt", "saved_mo
 
 /// Hashes of the graph, among other things. TensorFlow loads a model without them.
 const FINGERPRINT: &str = "fingerprint.pb";
+
+const UNCOPIED: &str = "it cannot be copied: move it out of the model, or use `--in-place`";
 
 /// The file that holds the modules of `path`: itself, unless it is a folder.
 pub(crate) fn file_of(path: &Path) -> Result<PathBuf> {
@@ -21,7 +24,7 @@ pub(crate) fn file_of(path: &Path) -> Result<PathBuf> {
 pub(crate) fn graph_file(folder: &Path) -> Result<PathBuf> {
     GRAPH_FILES.iter().map(|name| folder.join(name)).find(|file| file.is_file()).ok_or_else(|| {
         Error::usage(format!("{} is a folder with no saved_model.pb", folder.display()))
-            .with_help("name a file, or the folder of a SavedModel")
+            .with_help("name a file or a SavedModel; only `vhlo compat` searches a folder")
     })
 }
 
@@ -35,23 +38,18 @@ pub(super) fn fingerprint_of(graph_file: &Path) -> Option<PathBuf> {
 /// The copy is made beside the destination and then renamed, so it appears whole or not at all.
 pub(super) fn copy(graph_file: &Path, graph: Option<&Output>, destination: &Path) -> Result<()> {
     let cannot_write = failed("write", destination);
-    if destination.exists() && !fs::read_dir(destination).is_ok_and(|mut all| all.next().is_none())
-    {
-        return Err(Error::usage(format!(
-            "{} exists, and is not an empty folder",
-            destination.display()
-        ))
-        .with_help("remove it, or choose another name"));
+    let is_empty = || fs::read_dir(destination).is_ok_and(|mut all| all.next().is_none());
+    if destination.exists() && !is_empty() {
+        let message = format!("{} exists, and is not an empty folder", destination.display());
+        return Err(Error::usage(message).with_help("remove it, or choose another name"));
     }
-    let source = output::parent(graph_file);
+    let source = parent(graph_file);
     let mut entries = Vec::new();
     list(source, Path::new(""), &mut Vec::new(), &mut entries)?;
 
     let mut builder = tempfile::Builder::new();
-    let draft = builder
-        .prefix(output::DRAFT_PREFIX)
-        .tempdir_in(output::parent(destination))
-        .map_err(&cannot_write)?;
+    let draft =
+        builder.prefix(DRAFT_PREFIX).tempdir_in(parent(destination)).map_err(&cannot_write)?;
     for (relative, is_folder) in entries {
         let (from, to) = (source.join(&relative), draft.path().join(&relative));
         match graph {
@@ -86,21 +84,20 @@ fn list(
     let cannot_read = failed("read", &folder);
     let real = folder.canonicalize().map_err(&cannot_read)?;
     if ancestors.iter().any(|ancestor| ancestor.starts_with(&real)) {
-        return Err(Error::io(format!("{} links to a folder that holds it", folder.display())));
+        let message = format!("{} links to a folder that holds it", folder.display());
+        return Err(Error::io(message).with_help(UNCOPIED));
     }
     ancestors.push(real);
     for entry in fs::read_dir(&folder).map_err(&cannot_read)? {
         let entry = entry.map_err(&cannot_read)?;
         // A run that was killed leaves its draft, which is no part of the model.
-        if entry.file_name().as_encoded_bytes().starts_with(output::DRAFT_PREFIX.as_bytes()) {
+        if entry.file_name().as_encoded_bytes().starts_with(DRAFT_PREFIX.as_bytes()) {
             continue;
         }
         let kind = fs::metadata(entry.path()).map_err(failed("read", &entry.path()))?.file_type();
         if !kind.is_dir() && !kind.is_file() {
-            return Err(Error::io(format!(
-                "{} is neither a file nor a folder",
-                entry.path().display()
-            )));
+            let message = format!("{} is neither a file nor a folder", entry.path().display());
+            return Err(Error::io(message).with_help(UNCOPIED));
         }
         let path = relative.join(entry.file_name());
         entries.push((path.clone(), kind.is_dir()));

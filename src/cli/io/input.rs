@@ -1,11 +1,12 @@
 //! Opening what the user names, and picking modules from it.
 
-use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{failed, folder, map, report, terminal};
-use crate::base::{Bytes, Error, ErrorKind, MAGIC, Output, Result};
+use crate::base::{Bytes, Error, ErrorKind, Output, Result};
 use crate::bytecode::Detail;
 use crate::dialect::release;
 use crate::{Container, Module, Site};
@@ -22,13 +23,16 @@ pub(crate) struct InputArgs {
 }
 
 /// An opened file, and the modules to work on.
+#[derive(Clone)]
 pub(crate) struct Input {
     /// As the user gave it.
     pub(crate) path: PathBuf,
-    /// The file that was read, which differs from `path` if that is a SavedModel folder.
+    /// The file that was read.
     pub(crate) file: PathBuf,
+    /// Whether `path` is a SavedModel folder, and `file` its graph.
+    pub(crate) is_folder: bool,
     pub(crate) bytes: Bytes,
-    pub(crate) container: Container,
+    pub(crate) container: Arc<Container>,
     /// Indices of sites.
     pub(crate) picked: Vec<usize>,
 }
@@ -45,7 +49,7 @@ impl InputArgs {
             Container::open(bytes.clone()).or_else(|error| {
                 let damaged = error.kind() == ErrorKind::Malformed && error.span().is_some();
                 let piece =
-                    Container::salvage(bytes).filter(|_| damaged).ok_or_else(|| error.clone())?;
+                    Container::salvage(&bytes).filter(|_| damaged).ok_or_else(|| error.clone())?;
                 report::warning(&error);
                 Ok(piece)
             })
@@ -53,12 +57,16 @@ impl InputArgs {
     }
 
     fn finish(&self, mut input: Input) -> Result<Input> {
-        for warning in input.container.warnings() {
-            report::warning(&warning.context(input.name()));
+        const SHOWN: usize = 5;
+        let warnings = input.container.warnings();
+        for warning in warnings.iter().take(SHOWN) {
+            report::warning(&warning.clone().context(input.name()));
         }
-        if let Some(selector) = &self.module {
-            input.picked = vec![input.find(selector)?];
+        if let Some(more @ 1..) = warnings.len().checked_sub(SHOWN) {
+            let more = terminal::counted(more, "more warning");
+            report::warn(format_args!("{}: and {more}", input.name()));
         }
+        input.pick(self.module.as_deref())?;
         Ok(input)
     }
 }
@@ -66,10 +74,10 @@ impl InputArgs {
 impl Input {
     /// Opens a file with all its modules picked, and prints nothing.
     pub(crate) fn open(path: &Path) -> Result<Input> {
-        Input::open_with(path, |bytes| Container::open(bytes.clone()))
+        Input::open_with(path, Container::open)
     }
 
-    fn open_with(path: &Path, open: impl FnOnce(&Bytes) -> Result<Container>) -> Result<Input> {
+    fn open_with(path: &Path, open: impl FnOnce(Bytes) -> Result<Container>) -> Result<Input> {
         let file = folder::file_of(path)?;
         Input::new(path, read(&file)?, file, open)
     }
@@ -79,11 +87,20 @@ impl Input {
         path: &Path,
         bytes: Bytes,
         file: PathBuf,
-        open: impl FnOnce(&Bytes) -> Result<Container>,
+        open: impl FnOnce(Bytes) -> Result<Container>,
     ) -> Result<Input> {
-        let container = open(&bytes).map_err(|error| error.context(name(path)))?;
+        let container = open(bytes.clone()).map_err(|error| error.context(name(path)))?;
         let picked = (0..container.sites().len()).collect();
-        Ok(Input { path: path.to_owned(), file, bytes, container, picked })
+        let (is_folder, container) = (file != path, Arc::new(container));
+        Ok(Input { path: path.to_owned(), file, is_folder, bytes, container, picked })
+    }
+
+    /// Keeps only the module that `selector` names, if there is a selector.
+    pub(crate) fn pick(&mut self, selector: Option<&str>) -> Result<()> {
+        if let Some(selector) = selector {
+            self.picked = vec![self.find(selector)?];
+        }
+        Ok(())
     }
 
     /// What messages call the input.
@@ -152,13 +169,7 @@ impl Input {
 
     fn read(&self, site: usize, detail: Detail) -> Result<Module> {
         terminal::progress(format_args!("reading {}", self.subject(site)));
-        let bytes = self.site(site).bytes();
-        if self.container.is_fragment() && !bytes.starts_with(MAGIC) {
-            return Err(Error::malformed("the module lacks its front").with_help(
-                "get the whole file; `vhlo strings` recovers the strings of a fragment",
-            ));
-        }
-        let module = Module::read_named(bytes.clone(), &self.path.to_string_lossy(), detail)?;
+        let module = self.container.read(site, &self.path.to_string_lossy(), detail)?;
         if let Some(version) = module.version().filter(|version| *version > release::NEWEST) {
             let (subject, newest) = (self.subject(site), release::NEWEST);
             report::warn(format_args!(
@@ -170,39 +181,35 @@ impl Input {
         Ok(module)
     }
 
-    /// The one picked site, where all picked ones hold the same module.
+    /// The one picked site, where all picked ones hold the same module. `other_way` continues the
+    /// advice to pick one.
     pub(crate) fn only(&self, other_way: &str) -> Result<usize> {
-        match &self.copies()[..] {
-            [copies] => Ok(copies[0]),
-            several => Err(Error::usage(format!(
-                "{} holds {} different modules",
-                self.name(),
-                several.len()
-            ))
-            .with_help(format!("pick one with `--module`{other_way}: {}", self.site_names()))),
+        let groups = self.copies();
+        if let [copies] = &groups[..] {
+            return Ok(copies[0]);
         }
+        let message = format!("{} holds {} different modules", self.name(), groups.len());
+        let help = format!("pick one with `--module`{other_way}: {}", self.site_names());
+        Err(Error::usage(message).with_help(help))
     }
 
+    /// The site with this index or name.
     pub(crate) fn find(&self, selector: &str) -> Result<usize> {
         let sites = self.container.sites();
         let by_index = selector.parse().ok().filter(|index| *index < sites.len());
-        by_index.or_else(|| sites.iter().position(|site| site.name() == selector)).ok_or_else(
-            || {
-                Error::usage(format!("{} has no module `{selector}`", self.name()))
-                    .with_help(format!("it has {}", self.site_names()))
-            },
-        )
+        let found = by_index.or_else(|| sites.iter().position(|site| site.name() == selector));
+        found.ok_or_else(|| {
+            Error::usage(format!("{} has no module `{selector}`", self.name()))
+                .with_help(format!("it has {}", self.site_names()))
+        })
     }
 
     fn site_names(&self) -> String {
         const SHOWN: usize = 8;
-        let sites = self.container.sites().iter().enumerate();
-        let mut names: Vec<_> =
-            sites.take(SHOWN).map(|(index, site)| format!("{index} ({})", site.name())).collect();
-        names.extend(
-            (self.container.sites().len() > SHOWN).then(|| "more that `vhlo info` lists".into()),
-        );
-        names.join(", ")
+        let sites = self.container.sites();
+        let named = sites.iter().enumerate().map(|(index, it)| format!("{index} ({})", it.name()));
+        let more = (sites.len() > SHOWN).then(|| "more that `vhlo info` lists".into());
+        named.take(SHOWN).chain(more).collect::<Vec<_>>().join(", ")
     }
 }
 
@@ -212,7 +219,12 @@ fn name(path: &Path) -> String {
 
 fn read(path: &Path) -> Result<Bytes> {
     if path != Path::new("-") {
-        return File::open(path).and_then(map::read).map_err(failed("read", path));
+        return map::read(path).map_err(failed("read", path));
+    }
+    static IS_USED_UP: AtomicBool = AtomicBool::new(false);
+    if IS_USED_UP.swap(true, Ordering::Relaxed) {
+        return Err(Error::usage("only one of the inputs can be standard input")
+            .with_help("save the other in a file"));
     }
     if io::stdin().is_terminal() {
         terminal::end_progress();

@@ -5,6 +5,7 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::ops::Range;
+use std::path::Path;
 
 use memmap2::Mmap;
 
@@ -13,7 +14,8 @@ use crate::base::{Bytes, Source};
 /// Smaller files are faster to read than to map.
 const MAPPED_FROM: u64 = 256 << 10;
 
-pub(super) fn read(mut file: File) -> io::Result<Bytes> {
+pub(crate) fn read(path: &Path) -> io::Result<Bytes> {
+    let mut file = File::open(path)?;
     let metadata = file.metadata()?;
     if metadata.is_file() && metadata.len() >= MAPPED_FROM {
         // SAFETY: sound unless another process changes the file meanwhile, which no program can

@@ -22,30 +22,43 @@ pub(super) struct Line {
     column: usize,
 }
 
-/// Finds line numbers. It remembers the last one, since faults come mostly in order.
+/// Whether an input is shown as text rather than in hex.
+pub(super) fn is_text(input: &[u8]) -> bool {
+    !input.starts_with(MAGIC) && input.iter().take(256).all(|byte| *byte >= b'\t')
+}
+
+/// Finds lines. It goes on from the last place, since faults come mostly in order.
 #[derive(Default)]
 pub(super) struct Lines {
-    /// The address of the input, an offset in it, and the number of that line.
-    last: (usize, usize, usize),
+    /// Which input the rest is about.
+    address: usize,
+    offset: usize,
+    /// Of the line that holds `offset`.
+    number: usize,
+    start: usize,
 }
 
 impl Lines {
     pub(super) fn place(&mut self, error: &Error) -> Option<Place> {
         let (input, span) = (error.input()?, error.span()?);
         let span = span.start.min(input.len())..span.end.min(input.len());
-        let front = &input[..input.len().min(256)];
-        if front.starts_with(MAGIC) || front.iter().any(|byte| *byte < b'\t') {
+        if !is_text(input) {
             return Some(Place::Binary { input: input.clone(), span });
         }
-        let newlines = |range: Range<usize>| memchr::memchr_iter(b'\n', &input[range]).count();
-        let (address, offset, number) = self.last;
-        let number = match span.start {
-            start if address != input.as_ptr().addr() || offset > input.len() => newlines(0..start),
-            start if start >= offset => number + newlines(offset..start),
-            start => number.saturating_sub(newlines(start..offset)),
-        };
-        self.last = (input.as_ptr().addr(), span.start, number);
-        Some(Place::Text(Line::around(input, span, number)))
+        self.seek(input, span.start);
+        Some(Place::Text(Line::around(input, span, self.number, self.start)))
+    }
+
+    fn seek(&mut self, input: &[u8], to: usize) {
+        if self.address != input.as_ptr().addr() || self.offset > input.len() {
+            *self = Lines { address: input.as_ptr().addr(), ..Lines::default() };
+        }
+        let from = std::mem::replace(&mut self.offset, to);
+        let crossed = memchr::memchr_iter(b'\n', &input[from.min(to)..from.max(to)]).count();
+        if crossed > 0 {
+            self.number = if to > from { self.number + crossed } else { self.number - crossed };
+            self.start = memchr::memrchr(b'\n', &input[..to]).map_or(0, |newline| newline + 1);
+        }
     }
 }
 
@@ -53,8 +66,7 @@ impl Line {
     /// A line can be a gigabyte of hex, so only this much is shown on either side.
     const REACH: usize = 60;
 
-    fn around(input: &[u8], span: Range<usize>, number: usize) -> Line {
-        let start = memchr::memrchr(b'\n', &input[..span.start]).map_or(0, |newline| newline + 1);
+    fn around(input: &[u8], span: Range<usize>, number: usize, start: usize) -> Line {
         let ahead = &input[span.start..input.len().min(span.start + Line::REACH)];
         let end = span.start + memchr::memchr2(b'\n', b'\r', ahead).unwrap_or(ahead.len());
         let show = |range: Range<usize>| {
@@ -118,5 +130,19 @@ impl Place {
         }
         let marks = " ^^".repeat(span.len().clamp(1, row + ROW - span.start));
         format!("{rows}\n{:indent$}{marks}", "", indent = 9 + 3 * (span.start - row))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn places_may_come_in_any_order() {
+        let (text, mut lines) = (Bytes::new("ab\ncd\n\nef"), Lines::default());
+        for (offset, line, column) in [(4, 2, 2), (3, 2, 1), (8, 4, 2), (5, 2, 3), (1, 1, 2)] {
+            let place = lines.place(&Error::invalid("").at(offset).within(&text)).unwrap();
+            assert_eq!(place.describe(), format!("line {line}, column {column}"));
+        }
     }
 }

@@ -7,6 +7,7 @@ use miette::{
     Diagnostic, GraphicalReportHandler, GraphicalTheme, LabeledSpan, Severity, SourceCode,
 };
 
+use super::advice::next_step;
 use super::place::{Lines, Place};
 use super::terminal::{self, Palette};
 use crate::base::{Error, ErrorKind};
@@ -63,6 +64,9 @@ fn render(error: &Error, severity: Severity, wrap: bool, Palette { colored }: Pa
                 report.help = report.help.or(fault.help);
             }
         }
+    }
+    if severity == Severity::Error && report.quoted.iter().all(|fault| fault.help.is_none()) {
+        report.help.get_or_insert_with(|| next_step(error).into());
     }
 
     let theme = if colored { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };

@@ -48,6 +48,12 @@ pub(crate) fn progress(stage: fmt::Arguments<'_>) {
     }
 }
 
+pub(super) fn count_written(len: usize) {
+    if let Some(bar) = PROGRESS.get() {
+        bar.inc(len as u64);
+    }
+}
+
 pub(crate) fn end_progress() {
     if let Some(bar) = PROGRESS.get() {
         bar.finish_and_clear();
@@ -59,27 +65,6 @@ pub(super) fn tell(text: &str) {
     // There is nowhere left to report that this failed.
     let write = || drop(io::stderr().write_all(text.as_bytes()));
     PROGRESS.get().map_or_else(write, |bar| bar.suspend(write));
-}
-
-/// A writer whose bytes count as progress.
-pub(super) struct Counted<W>(W);
-
-impl<W> Counted<W> {
-    pub(super) fn new(sink: W) -> Counted<W> {
-        Counted(sink)
-    }
-}
-
-impl<W: Write> Write for Counted<W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let written = self.0.write(bytes)?;
-        PROGRESS.get().inspect(|bar| bar.inc(written as u64));
-        Ok(written)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.0.flush()
-    }
 }
 
 /// Styles for one stream, which do nothing where it has no colour.

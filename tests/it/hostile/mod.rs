@@ -231,3 +231,19 @@ fn a_gzip_bomb() {
     let bomb = packer.finish().unwrap().repeat(1 << 11);
     check_commands(&["info input"], &bomb, Refused("over the limit of 256 MiB"));
 }
+
+#[test]
+fn text_in_which_a_literal_could_start_anywhere() {
+    for unit in ["\"", "\"'", "a-"] {
+        let text = format!("see {}", unit.repeat((3 << 20) / unit.len()));
+        check_commands(&["info input"], text.as_bytes(), Refused("holds no module"));
+    }
+}
+
+#[test]
+fn many_damaged_literals() {
+    let damaged = r#"x = b"ML\xefR\rStableHLO\x00\q", "#.repeat(20_000);
+    let whole = output(&["assemble", "-"], b"module {}");
+    let text = format!("{damaged}y = b\"{}\"", whole.escape_ascii());
+    check_commands(&["info input"], text.as_bytes(), Coped);
+}
