@@ -101,7 +101,7 @@ impl Module {
     /// # Errors
     /// If a VHLO op has no StableHLO form, as its attributes are of the wrong kind.
     pub fn info(&self) -> Result<Info> {
-        Ok(analysis::info(&self.clone().into_raised()?))
+        Ok(analysis::info(&self.clone().into_raised()?, usize::MAX))
     }
 
     /// Prints it as MLIR text.

@@ -27,7 +27,7 @@ impl<'a> Briefs<'a> {
             type_sizes: IdVec::filled(0, tables.type_ids().len()),
             known: HashMap::default(),
         };
-        for &entry in tables.entries() {
+        for entry in tables.entries() {
             let mut size = 1usize;
             tables.children(entry, |child| {
                 size = size.saturating_add(match child {

@@ -52,7 +52,7 @@ impl<'a> Fingerprints<'a> {
             strings: HashMap::default(),
         };
         let used = program.used(locations);
-        for &entry in tables.entries().iter().filter(|entry| used.has(**entry)) {
+        for entry in tables.entries().filter(|entry| used.has(*entry)) {
             let mut hasher = Hasher::default();
             if tables.is_vhlo(entry) {
                 hasher.text("vhlo");

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::base::{IdVec, Version, threads};
 use crate::convert;
-use crate::dialect::OpKind;
+use crate::dialect::{OpKind, release};
 use crate::ir::{
     Attr, AttrId, DYNAMIC, Function, HeadId, Location, Program, StrId, Tables, Type, TypeId,
 };
@@ -28,6 +28,8 @@ pub struct Info {
     pub has_dynamic_shapes: bool,
     /// The files that its locations name, sorted.
     pub source_paths: Vec<String>,
+    /// How many functions were left out. The public API leaves out none.
+    pub(crate) unlisted_functions: usize,
 }
 
 /// A function's signature.
@@ -63,8 +65,18 @@ pub struct ValueInfo {
 const NAME_KEYS: [&str; 3] = ["jax.arg_info", "jax.result_info", "jax.global_constant"];
 const SHARDING_KEYS: [&str; 2] = ["sdy.sharding", "mhlo.sharding"];
 
-/// Summarizes a raised program.
-pub(crate) fn info(program: &Program) -> Info {
+/// Summarizes a raised program, with its entry and the first `listed` functions.
+pub(crate) fn info(program: &Program, listed: usize) -> Info {
+    let (oldest_version, info) = threads::join(
+        program.body.ops.len(),
+        || convert::oldest_version(program),
+        || summary(program, listed),
+    );
+    Info { oldest_version, ..info }
+}
+
+/// All but the oldest version.
+fn summary(program: &Program, listed: usize) -> Info {
     let Program { tables, body, .. } = program;
     let mut head_counts: IdVec<HeadId, usize> = IdVec::filled(0, tables.head_ids().len());
     body.ops.iter().for_each(|op| head_counts[op.head] += 1);
@@ -81,16 +93,19 @@ pub(crate) fn info(program: &Program) -> Info {
 
     let dynamic: IdVec<TypeId, bool> =
         tables.type_ids().iter().map(|ty| is_dynamic(&tables[ty])).collect();
-    let entry = program.entry().map(|function| function.op);
-    let (functions, oldest_version) = threads::join(
-        body.ops.len(),
-        || program.functions().map(|f| function(program, f, Some(f.op) == entry)).collect(),
-        || convert::oldest_version(program),
-    );
+    let (entry, mut unlisted_functions) = (program.entry().map(|function| function.op), 0);
+    let mut functions = Vec::new();
+    for each in program.functions() {
+        match Some(each.op) == entry {
+            false if functions.len() >= listed => unlisted_functions += 1,
+            is_entry => functions.push(function(program, each, is_entry)),
+        }
+    }
     Info {
         name: program.head(body.root()).get("sym_name").map(|name| plain_text(tables, name)),
-        oldest_version,
+        oldest_version: release::OLDEST,
         functions,
+        unlisted_functions,
         op_counts: most_frequent_first(ops.into_values()),
         custom_calls: most_frequent_first(targets),
         has_dynamic_shapes: body.types.iter().any(|&ty| dynamic[ty]),

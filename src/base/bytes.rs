@@ -59,10 +59,14 @@ impl Bytes {
         part.as_ptr().addr() - self.as_ptr().addr()
     }
 
+    pub(crate) fn span_of(&self, part: &[u8]) -> Range<usize> {
+        let start = self.offset_of(part);
+        start..start + part.len()
+    }
+
     /// A handle on `part`, which borrows from these bytes.
     pub(crate) fn share(&self, part: &[u8]) -> Bytes {
-        let start = self.offset_of(part);
-        self.slice(start..start + part.len())
+        self.slice(self.span_of(part))
     }
 
     /// The bytes that these were sliced from, and where these start in them.

@@ -3,8 +3,10 @@
 use std::sync::Mutex;
 use std::thread;
 
-/// About how many ops a module must have for a thread to pay.
-const WORTHWHILE: usize = 4096;
+/// Whether a second thread pays for its start in a module of about `ops` ops.
+pub(crate) fn pay_for(ops: usize) -> bool {
+    ops >= 4096
+}
 
 /// A thread with as much stack as a main thread, since work may recurse as deep as limits allow.
 pub(crate) fn worker() -> thread::Builder {
@@ -21,7 +23,7 @@ pub(crate) fn join<A: Send, B>(
     let aside = Mutex::new(Some(aside));
     let take = || aside.lock().ok().and_then(|mut job| job.take()).map(|job| job());
     thread::scope(|scope| {
-        let other = (ops >= WORTHWHILE).then(|| worker().spawn_scoped(scope, take).ok()).flatten();
+        let other = pay_for(ops).then(|| worker().spawn_scoped(scope, take).ok()).flatten();
         let second = here();
         let first = take()
             .or_else(|| other?.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
@@ -31,7 +33,7 @@ pub(crate) fn join<A: Send, B>(
 
 /// Frees a module of about `ops` ops without waiting for that, since the process often ends first.
 pub(crate) fn discard(ops: usize, value: impl Send + 'static) {
-    if ops >= WORTHWHILE {
+    if pay_for(ops) {
         // If no thread can be started, the value is dropped here.
         drop(thread::Builder::new().spawn(move || drop(value)));
     }

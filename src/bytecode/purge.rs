@@ -68,7 +68,7 @@ fn needed<'a>(
     let (tables, used) = (&program.tables, program.used(true));
     let (mut needed, mut opaque) = (Reached::new(tables), Vec::<(StrId, BlobId)>::new());
     let types = layout.types.iter().map(|stored| stored.id.into());
-    for entry in tables.entries().iter().copied().filter(|&entry| used.has(entry)).chain(types) {
+    for entry in tables.entries().filter(|&entry| used.has(entry)).chain(types) {
         needed.reach(entry, |bytes| opaque.push(bytes));
     }
     for head in tables.head_ids().iter().filter(|&head| used.heads[head]) {

@@ -98,7 +98,7 @@ pub(super) fn default_of(tables: &mut Tables, head: &Head, slot: &Slot) -> Resul
         Fill::DefaultAccuracy => {
             let mode = tables.attr(Attr::Enum(EnumKind::AccuracyMode, 0));
             let params = [Param::F64(0), Param::F64(0), Param::Int(0), Param::Attr(mode)].into();
-            tables.attr(Attr::Record(Record { kind: RecordKind::ResultAccuracy, params }))
+            tables.attr(Record { kind: RecordKind::ResultAccuracy, params }.into())
         }
         Fill::NoneType => {
             let none = tables.scalar(Scalar::None);

@@ -3,20 +3,24 @@
 use super::map_heads;
 use super::paths::{PathRule, remap_path, remap_within};
 use crate::base::{Id, IdVec, Result};
-use crate::ir::{Attr, AttrId, ChildMut, Location, Program, Tables};
+use crate::ir::{Attr, AttrId, ChildMut, Head, Location, Program, Tables};
 
 /// What an edit made of each attribute that there was before it.
 type AttrMap = IdVec<AttrId, AttrId>;
 
 /// Turns each range of lines and columns into its starting point.
 pub(crate) fn narrow_ranges(program: &mut Program) -> Result<()> {
-    let narrow = |_: &mut Tables, attr: &Attr| match *attr {
-        Attr::Location(Location::Range { file, start, .. }) => {
-            Some(Attr::Location(Location::Point { file, at: start }))
+    let tables = &mut program.tables;
+    let is_range = |id| matches!(tables.as_location(id), Some(Location::Range { .. }));
+    if !tables.attr_ids().iter().any(is_range) {
+        return Ok(());
+    }
+    let mapped = tables.edit_locations(|location| {
+        if let Location::Range { file, start, .. } = *location {
+            *location = Location::Point { file, at: start };
         }
-        _ => None,
-    };
-    map_attrs(program, narrow).map(drop)
+    });
+    apply(program, &mapped)
 }
 
 /// Makes every location unknown, as MLIR's `strip-debuginfo` does.
@@ -61,19 +65,24 @@ pub(crate) fn map_attrs(
     edit: impl FnMut(&mut Tables, &Attr) -> Option<Attr>,
 ) -> Result<AttrMap> {
     let mapped = map_table(&mut program.tables, edit);
+    apply(program, &mapped).map(|()| mapped)
+}
+
+/// Makes the ops and blocks hold what each of their attributes is mapped to.
+fn apply(program: &mut Program, mapped: &AttrMap) -> Result<()> {
     if mapped.ids().iter().all(|id| mapped[id] == id) {
-        return Ok(mapped);
+        return Ok(());
     }
     let body = &mut program.body;
     let of_arguments = body.blocks.iter_mut().flat_map(|block| &mut block.locations);
     for location in body.ops.iter_mut().map(|op| &mut op.location).chain(of_arguments) {
         *location = mapped[*location];
     }
-    map_heads(
-        program,
-        |tables, head| Ok(tables.head(tables[head].map_attrs(|attr| mapped[attr]))),
-    )?;
-    Ok(mapped)
+    let is_changed = |head: &Head| head.attrs().any(|attr| mapped.get(attr.index()) != Some(&attr));
+    if !program.tables.head_ids().iter().any(|head| is_changed(&program.tables[head])) {
+        return Ok(());
+    }
+    map_heads(program, |tables, head| Ok(tables.head(tables[head].map_attrs(|attr| mapped[attr]))))
 }
 
 /// Like [`map_table`] for string attributes alone: what holds one stays as it is.

@@ -3,7 +3,7 @@
 use super::defaults::is_default;
 use super::map_heads;
 use super::twins::Raiser;
-use crate::base::{Error, Result};
+use crate::base::{Error, IdVec, Result};
 use crate::dialect::{FieldKind, OpKind, OpName, RecordKind, Scalar, Slot, Wire};
 use crate::ir::{
     Attr, AttrId, Elements, Head, HeadId, OpId, Param, Pass, Program, Record, Rewriter, Tables,
@@ -21,7 +21,8 @@ pub(crate) fn raise(program: &mut Program) -> Result<()> {
         return Ok(());
     }
     return_from_functions(program);
-    if program.body.ops.iter().any(|op| program.tables[op.head].kind() == Some(OpKind::Cast)) {
+    let tables = &program.tables;
+    if tables.head_ids().iter().any(|head| tables[head].kind() == Some(OpKind::Cast)) {
         program.rewrite(&mut FoldCasts)?;
     }
     Ok(())
@@ -50,14 +51,16 @@ fn raise_field(tables: &mut Tables, old: &Head, slot: &Slot) -> Result<Option<At
         |name: &str| Error::malformed(format!("its `{name}` is missing or of the wrong kind"));
     let slots = old.known().map_or(&[][..], OpName::slots).iter().zip(&old.values);
     let stored = slots.filter(|(stored, _)| std::ptr::eq(stored.field, field));
-    if let Some((missing, _)) = stored.clone().find(|(_, value)| value.is_none()) {
-        return Err(wrong(missing.name));
+    let mut kept = None;
+    for (stored, value) in stored.clone() {
+        let value = value.ok_or_else(|| wrong(stored.name))?;
+        // The reference drops a populated field's default too, and its op fills that in again.
+        if kept.is_none() && (field.populated || !is_default(tables, old, stored, value)) {
+            kept = Some(value);
+        }
     }
+    let Some(value) = kept else { return Ok(None) };
     let stored = stored.filter_map(|(stored, value)| Some((stored, (*value)?)));
-    let given = stored.clone().find(|&(stored, value)| !is_default(tables, old, stored, value));
-    // The reference drops a populated field's default too, and its op fills that in again.
-    let kept = given.or_else(|| stored.clone().next().filter(|_| field.populated));
-    let Some((_, value)) = kept else { return Ok(None) };
     let raised = match field.kind {
         FieldKind::Flag => tables.as_bool(value).map(|_| tables.attr(Attr::Unit)),
         FieldKind::Symbol => symbol(tables, value),
@@ -111,19 +114,25 @@ fn group(
             _ => Param::Int(tables.as_int(value)?),
         };
     }
-    Some(tables.attr(Attr::Record(Record { kind, params })))
+    Some(tables.attr(Record { kind, params }.into()))
 }
 
 /// VHLO has one `return`. Directly in a function it is `func.return`.
 fn return_from_functions(program: &mut Program) {
-    let ops = program.body.ops.ids().iter().filter(|&op| !program.body[op].regions.is_empty());
-    let functions = ops.filter(|&op| program.kind(op) == Some(OpKind::Func));
-    let children = functions.flat_map(|function| program.body.children(function));
-    let returns: Vec<_> = children.filter(|&op| program.kind(op) == Some(OpKind::Return)).collect();
-    for op in returns {
-        let attributes = program.head(op).attributes;
-        let head = Head { attributes, ..Head::new(OpName::plain(OpKind::FuncReturn)) };
-        program.body.ops[op].head = program.tables.head(head);
+    let Program { tables, body, .. } = program;
+    let kinds: IdVec<HeadId, _> = tables.head_ids().iter().map(|it| tables[it].kind()).collect();
+    // For each op around the current one, where it ends and whether it is a function.
+    let mut around: Vec<(OpId, bool)> = Vec::new();
+    for (id, op) in body.ops.ids().iter().zip(body.ops.iter_mut()) {
+        let kind = kinds[op.head];
+        if kind == Some(OpKind::Return) || !op.regions.is_empty() {
+            while around.pop_if(|outer| outer.0 <= id).is_some() {}
+            if kind == Some(OpKind::Return) && matches!(around.last(), Some((_, true))) {
+                let head = Head::new(OpName::plain(OpKind::FuncReturn));
+                op.head = tables.head(Head { attributes: tables[op.head].attributes, ..head });
+            }
+            around.push((op.end, kind == Some(OpKind::Func)));
+        }
     }
 }
 

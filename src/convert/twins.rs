@@ -19,9 +19,17 @@ impl Raiser {
         Raiser { keeps_types: true, ..Raiser::default() }
     }
 
+    #[inline]
     pub(super) fn ty(&mut self, tables: &mut Tables, id: TypeId) -> TypeId {
-        if let Some(raised) = self.types.get(id) {
-            return raised;
+        self.types.get(id).unwrap_or_else(|| self.new_type(tables, id))
+    }
+
+    fn new_type(&mut self, tables: &mut Tables, id: TypeId) -> TypeId {
+        if let Type::Tensor { element, encoding: None, .. } = tables[id]
+            && !tables.is_vhlo(id)
+            && self.ty(tables, element) == element
+        {
+            return self.types.set(id, id);
         }
         let mut ty = tables[id].clone();
         ty.children_mut(|child| self.child(tables, child));
@@ -72,7 +80,7 @@ impl Raiser {
 }
 
 /// VHLO wraps a record's strings and lists in attributes of their own.
-fn raise_record(tables: &mut Tables, mut record: Record) -> AttrId {
+fn raise_record(tables: &mut Tables, mut record: Box<Record>) -> AttrId {
     for (def, param) in record.kind.def().params.iter().zip(&mut record.params) {
         let Param::Attr(wrapped) = *param else { continue };
         *param = match (def.wire, &tables[wrapped]) {
@@ -182,7 +190,7 @@ pub(super) fn stays_unversioned(tables: &Tables, attr: AttrId) -> bool {
     }
 }
 
-fn wrap_params(tables: &mut Tables, mut record: Record) -> Record {
+fn wrap_params(tables: &mut Tables, mut record: Box<Record>) -> Box<Record> {
     for (def, param) in record.kind.def().params.iter().zip(&mut record.params) {
         *param = match (def.vhlo_wire, &*param) {
             (Wire::Attr, Param::Str(string)) => Param::Attr(tables.attr(Attr::String(*string))),

@@ -1,7 +1,7 @@
 //! Attributes. A VHLO attribute and its unversioned twin share a variant; the tables know which
 //! is which.
 
-use super::tables::children;
+use super::entry::children;
 use super::{AttrId, BlobId, Location, StrId, TypeId};
 use crate::dialect::{EnumKind, RecordKind, Twin, Wire, attr_twin};
 
@@ -49,7 +49,8 @@ pub(crate) enum Attr {
     IdentityMap(u32),
     Location(Location),
     Enum(EnumKind, u32),
-    Record(Record),
+    /// Boxed, to keep small the attributes that there are many of.
+    Record(Box<Record>),
     Foreign(Foreign),
 }
 
@@ -102,17 +103,6 @@ impl Attr {
         }
     }
 
-    /// 0 for a point and 1 for a location that holds others: the kinds that there are many of.
-    #[inline]
-    pub(super) fn location_class(&self) -> Option<usize> {
-        use Location::{CallSite, Fused, Name, Point};
-        match self {
-            Attr::Location(Point { .. }) => Some(0),
-            Attr::Location(Name { .. } | CallSite { .. } | Fused { .. }) => Some(1),
-            _ => None,
-        }
-    }
-
     /// How many numbers it holds besides its children.
     pub(crate) fn numbers(&self) -> usize {
         match self {
@@ -120,6 +110,12 @@ impl Attr {
             Attr::Record(record) => record.params.iter().map(|param| param.ints().len()).sum(),
             _ => 0,
         }
+    }
+}
+
+impl From<Record> for Attr {
+    fn from(record: Record) -> Attr {
+        Attr::Record(Box::new(record))
     }
 }
 
@@ -210,7 +206,8 @@ children!(Attr, |attr, visit, Child| match attr {
             visit(Child::Attr(attr));
         }
     }
-    Attr::Record(Record { params, .. }) => {
+    Attr::Record(record) => {
+        let Record { params, .. } = unbox!(record);
         for param in params {
             match param {
                 Param::Str(string) => visit(Child::Str(string)),

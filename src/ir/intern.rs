@@ -5,22 +5,20 @@ use std::hash::{BuildHasher, Hash};
 use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
-use hashbrown::hash_table::Entry;
 
 use crate::base::{Bytes, Id, IdVec};
 
-/// Values by id, and ids by value.
+/// Ids by the hash of their values, which lie elsewhere.
 #[derive(Clone, Debug)]
-pub(super) struct Interner<I, T> {
-    pub(super) values: IdVec<I, T>,
+pub(super) struct HashIndex<I> {
     /// Each id with half its hash, so that growing the table need not visit the values.
     ids: HashTable<(I, u32)>,
     state: RandomState,
 }
 
-impl<I, T> Default for Interner<I, T> {
-    fn default() -> Interner<I, T> {
-        Interner { values: IdVec::default(), ids: HashTable::new(), state: RandomState::default() }
+impl<I> Default for HashIndex<I> {
+    fn default() -> HashIndex<I> {
+        HashIndex { ids: HashTable::new(), state: RandomState::default() }
     }
 }
 
@@ -29,23 +27,37 @@ fn widen(half: u32) -> u64 {
     u64::from(half) << 32 | u64::from(half)
 }
 
-impl<I: Id, T> Interner<I, T> {
+impl<I: Id> HashIndex<I> {
     pub(super) fn reserve(&mut self, more: usize) {
-        self.values.reserve(more);
         self.ids.reserve(more, |(_, half)| widen(*half));
     }
 
-    /// Lets [`Interner::intern`] find values that were put into `values` directly.
-    pub(super) fn index(&mut self, ids: &[I])
-    where
-        T: Hash,
-    {
-        // With room for as many again, since whoever asks is about to edit them.
-        self.ids.reserve(2 * ids.len(), |(_, half)| widen(*half));
-        for &id in ids {
-            let half = self.state.hash_one(&self.values[id]) as u32;
-            self.ids.insert_unique(widen(half), (id, half), |(_, half)| widen(*half));
-        }
+    /// The id of the value that `matches` `key`. If there is none, `new` becomes that id.
+    #[inline]
+    pub(super) fn find_or(&mut self, key: &impl Hash, matches: impl Fn(I) -> bool, new: I) -> I {
+        let half = self.state.hash_one(key) as u32;
+        let same = |&(id, other): &(I, u32)| other == half && matches(id);
+        self.ids.entry(widen(half), same, |(_, half)| widen(*half)).or_insert((new, half)).get().0
+    }
+}
+
+/// Values by id, and ids by value.
+#[derive(Clone, Debug)]
+pub(super) struct Interner<I, T> {
+    pub(super) values: IdVec<I, T>,
+    index: HashIndex<I>,
+}
+
+impl<I, T> Default for Interner<I, T> {
+    fn default() -> Interner<I, T> {
+        Interner { values: IdVec::default(), index: HashIndex::default() }
+    }
+}
+
+impl<I: Id, T> Interner<I, T> {
+    pub(super) fn reserve(&mut self, more: usize) {
+        self.values.reserve(more);
+        self.index.reserve(more);
     }
 
     /// The id of the value that `key` stands for, and whether `make` had to make it.
@@ -56,14 +68,18 @@ impl<I: Id, T> Interner<I, T> {
         matches: impl Fn(&K, &T) -> bool,
         make: impl FnOnce(K) -> T,
     ) -> (I, bool) {
-        let half = self.state.hash_one(&key) as u32;
-        let same = |&(id, other): &(I, u32)| other == half && matches(&key, &self.values[id]);
-        match self.ids.entry(widen(half), same, |(_, half)| widen(*half)) {
-            Entry::Occupied(entry) => (entry.get().0, false),
-            Entry::Vacant(entry) => {
-                (entry.insert((self.values.add(make(key)), half)).get().0, true)
-            }
+        let new = I::new(self.values.len());
+        let id = self.index.find_or(&key, |id| matches(&key, &self.values[id]), new);
+        if id == new {
+            self.values.push(make(key));
         }
+        (id, id == new)
+    }
+
+    /// The id that a value has after a change, which is another if it has come to equal that one.
+    pub(super) fn reindex<'a, K: Hash + Eq>(&'a mut self, id: I, key: impl Fn(&'a T) -> K) -> I {
+        let (values, own) = (&self.values, key(&self.values[id]));
+        self.index.find_or(&own, |other| key(&values[other]) == own, id)
     }
 }
 
@@ -103,7 +119,7 @@ impl<I: Id> ByteTable<I> {
             return self.by_content(bytes, keep);
         }
         // Only the front is sampled: the header before it has made that page resident anyway.
-        let sample = self.table.state.hash_one((bytes.len(), &bytes[..Self::SAMPLE]));
+        let sample = self.table.index.state.hash_one((bytes.len(), &bytes[..Self::SAMPLE]));
         let id = match self.by_sample.get(&sample) {
             Some(&first) if self.table.values[first] == keep() => first,
             Some(_) => self.by_content(bytes, &keep),

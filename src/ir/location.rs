@@ -1,9 +1,11 @@
 //! Source locations. They nest as deep as a call stack, so nothing may recurse on them, and they
 //! share so much that nothing may spell one out in full.
 
-use std::fmt;
-
+use super::extent::Extent;
+use super::intern::HashIndex;
+use super::tables::Row;
 use super::{Attr, AttrId, Tables};
+use crate::base::IdVec;
 
 /// File and name are string attributes; the children are locations.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -41,53 +43,103 @@ pub(crate) struct Position {
     pub(crate) column: u32,
 }
 
-/// The line of source that an op came from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct SourceLine<'a> {
-    pub(crate) file: &'a [u8],
-    pub(crate) at: Position,
+/// Finds locations by their content. A module has one for each op and few are ever looked up, so
+/// they are hashed only when one is, and then only those of its class.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Locations {
+    index: HashIndex<AttrId>,
+    /// The locations of each class that are not in the index yet.
+    unindexed: [Vec<AttrId>; 2],
+    /// Whether one of each class has been looked up, so that a later one could repeat it.
+    looked_up: [bool; 2],
+}
+
+impl Location {
+    /// 0 for a point and 1 for a location that holds others: the kinds that there are many of.
+    #[inline]
+    fn class(&self) -> Option<usize> {
+        match self {
+            Location::Point { .. } => Some(0),
+            Location::Name { .. } | Location::CallSite { .. } | Location::Fused { .. } => Some(1),
+            Location::Unknown | Location::Range { .. } => None,
+        }
+    }
 }
 
 impl Tables {
-    /// The innermost file and line in a location.
-    pub(crate) fn source_line(&self, location: AttrId) -> Option<SourceLine<'_>> {
-        // Real locations reach a file within a few steps; the bound is for hostile ones.
-        const STEPS: usize = 1024;
-        let mut pending = vec![location];
-        for _ in 0..STEPS {
-            match self.as_location(pending.pop()?)? {
-                Location::Unknown => {}
-                Location::Point { file, at } | Location::Range { file, start: at, .. } => {
-                    return Some(SourceLine { file: self.as_str(*file)?, at: *at });
-                }
-                Location::Name { child, .. } => pending.push(*child),
-                Location::CallSite { callee, caller } => pending.extend([caller, callee]),
-                Location::Fused { locations, .. } => {
-                    pending.extend(locations.iter().take(STEPS).rev());
-                }
-            }
-        }
-        None
-    }
-
+    #[inline]
     pub(crate) fn as_location(&self, attr: AttrId) -> Option<&Location> {
         if let Attr::Location(location) = &self[attr] { Some(location) } else { None }
     }
 
+    /// Interns a location.
     pub(crate) fn location(&mut self, location: Location) -> AttrId {
-        self.attr(Attr::Location(location))
+        let (class, attr) = (location.class(), Attr::Location(location));
+        if let Some(class) = class {
+            self.locations.looked_up[class] = true;
+            // None of the unindexed ones can have a child that came after the last of them.
+            let mut last = self.locations.unindexed[class].last();
+            attr.children(|child| last = last.filter(|&last| child.attr() <= Some(*last)));
+            if last.is_some() {
+                let unindexed = std::mem::take(&mut self.locations.unindexed[class]);
+                self.locations.index.reserve(unindexed.len());
+                unindexed.into_iter().for_each(|id| _ = self.first_like(id));
+            }
+        }
+        let new = self.add_location(attr);
+        let id = self.first_like(new);
+        if id != new {
+            self.attrs.values.pop();
+        }
+        id
     }
-}
 
-impl<'a> SourceLine<'a> {
-    /// The file without its folders.
-    pub(crate) fn file_name(&self) -> &'a [u8] {
-        self.file.rsplit(|byte| b"/\\".contains(byte)).next().unwrap_or_default()
+    /// Interns a location from a list that has each only once, as a file's table does, which
+    /// spares it the hashing. A repeated one would merely get two ids.
+    #[inline]
+    pub(crate) fn distinct_location(&mut self, location: Location) -> AttrId {
+        let Some(class) = location.class().filter(|&class| !self.locations.looked_up[class]) else {
+            return self.location(location);
+        };
+        let id = self.add_location(Attr::Location(location));
+        self.locations.unindexed[class].push(id);
+        id
     }
-}
 
-impl fmt::Display for SourceLine<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", String::from_utf8_lossy(self.file), self.at.line)
+    /// Changes locations in place, so that the call stacks around them need not be made anew.
+    /// Some attributes may come to equal others. It gives, for each, the id to use from now on.
+    pub(crate) fn edit_locations(&mut self, edit: impl Fn(&mut Location)) -> IdVec<AttrId, AttrId> {
+        let count = self.locations.unindexed.iter().map(Vec::len).sum();
+        self.locations = Locations { looked_up: [true; 2], ..Locations::default() };
+        self.locations.index.reserve(count);
+        let mut firsts: IdVec<AttrId, AttrId> = self.attr_ids().iter().collect();
+        for id in firsts.ids() {
+            let (attr, mut changed) = (&mut self.attrs.values[id].value, false);
+            attr.children_mut(|child| {
+                child.map_attr(|child| {
+                    changed |= firsts[child] != child;
+                    firsts[child]
+                })
+            });
+            if let Attr::Location(location) = attr {
+                edit(location);
+                firsts[id] = self.first_like(id);
+            } else if changed {
+                firsts[id] = self.attrs.reindex(id, |row| (&row.value, row.vhlo));
+            }
+        }
+        firsts
+    }
+
+    #[inline]
+    fn add_location(&mut self, value: Attr) -> AttrId {
+        self.attrs.values.add(Row { value, vhlo: false, extent: Extent::LOCATION })
+    }
+
+    /// The indexed location that equals the one at `id`, which goes into the index if none does.
+    #[inline]
+    fn first_like(&mut self, id: AttrId) -> AttrId {
+        let (rows, index) = (&self.attrs.values, &mut self.locations.index);
+        index.find_or(&rows[id].value, |other| rows[other].value == rows[id].value, id)
     }
 }

@@ -1,6 +1,6 @@
 //! Types. A VHLO type and its unversioned twin share a variant; the tables know which is which.
 
-use super::tables::children;
+use super::entry::children;
 use super::{AttrId, Foreign, TypeId};
 use crate::dialect::{Scalar, Twin, type_twin};
 

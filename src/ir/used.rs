@@ -29,7 +29,7 @@ impl Program {
             let of_ops = body.ops.iter().map(|op| &op.location);
             of_ops.chain(of_arguments).for_each(|&location| used.attrs[location] = true);
         }
-        for &entry in tables.entries().iter().rev() {
+        for entry in tables.entries().rev() {
             if used.has(entry) {
                 tables.children(entry, |child| match child.entry() {
                     Some(Entry::Type(ty)) => used.types[ty] = true,

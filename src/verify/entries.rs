@@ -10,7 +10,7 @@ use super::Check;
 use super::dimensions::{agree, known, one_each};
 use super::ops;
 use super::ty::{Ty, list, sizes, text};
-use crate::base::limits;
+use crate::base::{Memo, limits};
 use crate::dialect::port::{self, Types};
 use crate::dialect::{EnumKind, FloatKind, OpKind, RecordKind, Scalar, Signedness};
 use crate::ir::{
@@ -23,7 +23,9 @@ pub(super) struct Facts<'a> {
     /// What is wrong with an entry or with one inside it.
     flaws: HashMap<Entry, Rc<str>>,
     with_buffers: HashSet<TypeId>,
-    classes: RefCell<HashMap<TypeId, Check<Types>>>,
+    classes: RefCell<Memo<TypeId, Types>>,
+    /// Why a type has no class.
+    unclassified: RefCell<HashMap<TypeId, String>>,
     quotes: RefCell<HashMap<Entry, Rc<str>>>,
     verdicts: RefCell<HashMap<(OpKind, AttrId), Check>>,
     constants: OnceCell<HashMap<ValueId, AttrId>>,
@@ -36,11 +38,12 @@ impl<'a> Facts<'a> {
             flaws: HashMap::default(),
             with_buffers: HashSet::default(),
             classes: RefCell::default(),
+            unclassified: RefCell::default(),
             quotes: RefCell::default(),
             verdicts: RefCell::default(),
             constants: OnceCell::new(),
         };
-        for &entry in program.tables.entries() {
+        for entry in program.tables.entries() {
             if let Some(flaw) = facts.inherited_flaw(entry).or_else(|| facts.own_flaw(entry)) {
                 facts.flaws.insert(entry, flaw);
             }
@@ -65,12 +68,14 @@ impl<'a> Facts<'a> {
 
     /// What a port must accept to take the type, or why it is no type of StableHLO.
     pub(super) fn class(&self, ty: TypeId) -> Check<Types> {
-        let known = self.classes.borrow().get(&ty).cloned();
-        known.unwrap_or_else(|| {
-            let class = classify(self.ty(ty));
-            self.classes.borrow_mut().insert(ty, class.clone());
-            class
-        })
+        if let Some(class) = self.classes.borrow().get(ty) {
+            return Ok(class);
+        } else if let Some(fault) = self.unclassified.borrow().get(&ty) {
+            return Err(fault.clone());
+        }
+        classify(self.ty(ty))
+            .inspect(|&class| _ = self.classes.borrow_mut().set(ty, class))
+            .inspect_err(|fault| _ = self.unclassified.borrow_mut().insert(ty, fault.clone()))
     }
 
     /// Whether a type is a buffer, or a tuple with one inside.

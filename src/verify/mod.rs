@@ -2,7 +2,7 @@
 //!
 //! One walk checks what depends on an op's place: terminators, the order of definitions and
 //! isolation. All else follows from an op's head and types, which few ops of a large module have to
-//! themselves, so that verdict is remembered. Where the specification is stricter than the
+//! themselves, so a pass is remembered. Where the specification is stricter than the
 //! reference, the reference decides: what it accepts, real files hold. Foreign ops pass unchecked.
 
 /// Ends a check with a fault, unless the condition holds.
@@ -18,6 +18,7 @@ macro_rules! ensure {
 mod dimensions;
 mod entries;
 mod ops;
+mod passed;
 mod row;
 mod scope;
 mod subject;
@@ -25,12 +26,11 @@ mod subject;
 mod tests;
 mod ty;
 
-use foldhash::HashMap;
-
 use self::entries::Facts;
+use self::passed::Passed;
 use self::scope::Scope;
 use self::subject::Subject;
-use crate::base::{Error, Id, IdRange, IdVec};
+use crate::base::{Error, Id, IdRange, IdVec, threads};
 use crate::dialect::{OpKind, Rule};
 use crate::ir::{BlockId, Head, OpId, Program, ValueId};
 
@@ -39,20 +39,33 @@ type Check<T = ()> = Result<T, String>;
 
 /// Every fault of a program, in the order of its ops.
 pub(crate) fn verify(program: &Program) -> Vec<Error> {
-    let facts = Facts::of(program);
+    let ops = program.body.ops.len();
+    let half = if threads::pay_for(ops) { ops / 2 } else { 0 };
+    let (mut faults, later) = threads::join(
+        ops,
+        || verify_share(program, IdRange::new(0..half)),
+        || verify_share(program, IdRange::new(half..ops)),
+    );
+    faults.extend(later);
+    faults
+}
+
+/// The faults of the ops in `share`.
+fn verify_share(program: &Program, share: IdRange<OpId>) -> Vec<Error> {
+    if share.is_empty() {
+        return Vec::new();
+    }
     let mut walk = Walk {
         program,
-        facts: &facts,
+        facts: &Facts::of(program),
+        share,
         homes: IdVec::filled(UNDEFINED, program.body.types.len()),
         isolation: UNDEFINED + 1,
-        verdicts: HashMap::default(),
-        key: Vec::new(),
+        passed: Passed::default(),
         faults: Vec::new(),
     };
-    if !program.body.ops.is_empty() {
-        let root = program.body.root();
-        walk.visit(root, None, &Scope::outermost(root));
-    }
+    let root = program.body.root();
+    walk.visit(root, None, &Scope::outermost(root));
     walk.faults
 }
 
@@ -62,13 +75,13 @@ const UNDEFINED: u16 = 0;
 struct Walk<'a> {
     program: &'a Program,
     facts: &'a Facts<'a>,
+    /// The ops to check. Of the others, only what they define matters.
+    share: IdRange<OpId>,
     /// What `isolation` was where each value is defined.
     homes: IdVec<ValueId, u16>,
     /// Grows by one inside each op whose regions use no value from outside.
     isolation: u16,
-    /// By scope, head, number of operands, and the types of operands and results.
-    verdicts: HashMap<Box<[u32]>, Check>,
-    key: Vec<u32>,
+    passed: Passed,
     faults: Vec<Error>,
 }
 
@@ -76,10 +89,16 @@ impl Walk<'_> {
     fn visit(&mut self, op: OpId, parent: Option<OpId>, scope: &Scope<'_>) {
         let program = self.program;
         let kind = checked_kind(program.head(op));
-        for verdict in [self.check_place(op, kind), self.verdict(op, kind, parent, scope)] {
-            verdict.unwrap_or_else(|fault| self.report(op, &fault));
+        if self.share.contains(op) {
+            self.check_place(op, kind).unwrap_or_else(|fault| self.report(op, &fault));
+            self.check_rules(op, kind, parent, scope)
+                .unwrap_or_else(|fault| self.report(op, &fault));
         }
-        if !program.body[op].regions.is_empty() {
+        let (whole, share) = (op.index()..program.body[op].end.index(), self.share.indices());
+        if !program.body[op].regions.is_empty()
+            && whole.start < share.end
+            && share.start < whole.end
+        {
             let inner = scope.inside(program, op, |duplicate, fault| self.report(duplicate, fault));
             let isolated = u16::from(kind.is_some_and(|kind| kind.def().has(Rule::Isolated)));
             self.isolation += isolated;
@@ -141,7 +160,7 @@ impl Walk<'_> {
         Ok(())
     }
 
-    fn verdict(
+    fn check_rules(
         &mut self,
         op: OpId,
         kind: Option<OpKind>,
@@ -149,27 +168,19 @@ impl Walk<'_> {
         scope: &Scope<'_>,
     ) -> Check {
         let Some(kind) = kind else { return Ok(()) };
-        let body = &self.program.body;
-        let reusable = body[op].regions.is_empty();
-        if reusable {
-            let front = [scope.owner.index(), body[op].head.index(), body[op].operands.len()];
-            let types = body.operand_types(op).chain(body.result_types(op).iter().copied());
-            self.key.clear();
-            self.key.extend(front.into_iter().chain(types.map(Id::index)).map(|n| n as u32));
-            if let Some(verdict) = self.verdicts.get(&self.key[..]) {
-                return verdict.clone();
-            }
-        }
-        let subject = Subject::new(self.facts, scope, op, kind, parent);
-        let verdict = row::check(&subject).and_then(|()| ops::check(&subject));
-        if reusable && !subject.has_looked_around() {
-            self.verdicts.insert(self.key[..].into(), verdict.clone());
-        }
-        verdict
+        self.passed.unless_known(&self.program.body, scope.owner, op, || {
+            let subject = Subject::new(self.facts, scope, op, kind, parent);
+            row::check(&subject)?;
+            ops::check(&subject)?;
+            Ok(!subject.has_looked_around())
+        })
     }
 
     #[cold]
     fn report(&mut self, op: OpId, fault: &str) {
+        if !self.share.contains(op) {
+            return;
+        }
         let program = self.program;
         let name = program.tables.name_of(program.head(op));
         let message = match program.tables.source_line(program.body[op].location) {

@@ -1,7 +1,8 @@
 //! One attribute, after its code.
 
 use super::entries::Entries;
-use super::reader::{Reader, Table};
+use super::field::Table;
+use super::reader::Reader;
 use crate::base::{Error, Result, limits};
 use crate::bytecode::codes::attr;
 use crate::bytecode::layout::Form;
@@ -150,7 +151,7 @@ impl Entries<'_, '_> {
 
     /// An enum or a record.
     fn by_row(
-        &self,
+        &mut self,
         r: &mut Reader<'_>,
         dialect: Dialect,
         code: u64,
@@ -181,7 +182,7 @@ impl Entries<'_, '_> {
                     let (generation, mut attempt) = (index as u8 + 1, *r);
                     outcome = self.record(&mut attempt, kind, generation, vhlo).map(|record| {
                         *r = attempt;
-                        Some((Attr::Record(record), Form::Generation(generation)))
+                        Some((record.into(), Form::Generation(generation)))
                     });
                 }
             }
@@ -190,7 +191,7 @@ impl Entries<'_, '_> {
     }
 
     fn record(
-        &self,
+        &mut self,
         r: &mut Reader<'_>,
         kind: RecordKind,
         generation: u8,
@@ -204,7 +205,7 @@ impl Entries<'_, '_> {
         r.finish().map(|()| record)
     }
 
-    fn param(&self, r: &mut Reader<'_>, name: &'static str, wire: Wire) -> Result<Param> {
+    fn param(&mut self, r: &mut Reader<'_>, name: &'static str, wire: Wire) -> Result<Param> {
         let attr_if = |present: bool, r: &mut Reader<'_>| match present {
             true => self.attr_ref(r, name).map(Param::Attr),
             false => Ok(Param::Absent),

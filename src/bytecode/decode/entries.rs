@@ -4,13 +4,13 @@
 //! stack. So an entry whose children have no ids yet waits under them on an explicit stack, and is
 //! read again when their turn is over.
 
-use super::reader::{Owner, Reader, Table};
+use super::field::{Owner, Table};
+use super::reader::Reader;
 use super::{Decoder, Detail};
 use crate::base::{Error, Id, Result, limits};
-use crate::bytecode::codes::attr;
 use crate::bytecode::layout::{Form, Stored};
 use crate::dialect::{Dialect, Scalar};
-use crate::ir::{Attr, AttrId, BlobId, ChildMut, Entry, Foreign, Location, Type, TypeId};
+use crate::ir::{Attr, AttrId, BlobId, ChildMut, Entry, Foreign, Type, TypeId};
 use crate::text;
 
 /// An entry whose children are still indices of the file.
@@ -22,11 +22,19 @@ enum Raw {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum State {
+pub(super) enum State {
     Unread,
     /// On the stack, under its children.
     Waiting,
-    Done,
+    Done(Kind),
+}
+
+/// What ops and locations need to know of an entry, kept at hand to spare them a look at it.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    BuiltinString,
+    Location,
+    Other,
 }
 
 /// Reads the entries. Attributes and types share one sequence of *slots*, attributes first.
@@ -35,11 +43,11 @@ pub(super) struct Entries<'a, 'd> {
     section: Reader<'a>,
     /// Where each slot starts in the section, and where the last one ends.
     starts: Vec<usize>,
-    states: Vec<State>,
+    pub(super) states: Vec<State>,
     stack: Vec<usize>,
     /// Until its slot is done, an entry has a dummy id, and its form says only whether it is text.
-    attrs: Vec<Stored<AttrId>>,
-    types: Vec<Stored<TypeId>>,
+    pub(super) attrs: Vec<Stored<AttrId>>,
+    pub(super) types: Vec<Stored<TypeId>>,
     known_dialects: Vec<Option<Dialect>>,
 }
 
@@ -74,6 +82,9 @@ impl<'a, 'd> Entries<'a, 'd> {
         data.finish()?;
 
         decoder.tables.reserve_entries(attrs.len(), types.len());
+        if detail == Detail::Everything {
+            decoder.intern_all_strings();
+        }
         let names = decoder.layout.dialects.iter().map(|dialect| &decoder.tables[dialect.name]);
         let known_dialects = names.map(Dialect::find).collect();
         let (states, stack) = (vec![State::Unread; count], Vec::new());
@@ -88,51 +99,35 @@ impl<'a, 'd> Entries<'a, 'd> {
         Ok(entries)
     }
 
-    /// Makes sure that an attribute has been read, if there is one with this index.
-    pub(super) fn require(&mut self, index: usize) -> Result<()> {
-        if index < self.attrs.len() { self.complete(index) } else { Ok(()) }
-    }
-
-    /// Hands the tables to the layout. Gives the attributes again, with `None` for what is not a
-    /// location, and the unknown location for what was passed over.
-    pub(super) fn finish(self) -> Vec<Option<AttrId>> {
-        let Decoder { tables, layout, .. } = self.decoder;
-        let passed_over = self.states.contains(&State::Unread);
-        let unknown = passed_over.then(|| tables.location(Location::Unknown));
-        let locations = self.attrs.iter().zip(&self.states).map(|(stored, state)| match state {
-            State::Done => tables.as_location(stored.id).map(|_| stored.id),
-            _ => unknown,
-        });
-        let locations = locations.collect();
-        (layout.attrs, layout.types) = (self.attrs, self.types);
-        locations
-    }
-
-    /// Whether the entry is of a kind that call stacks are made of, which is most of a JAX export.
+    /// The attribute with an index that is in range. If it was passed over, it is read now.
     #[inline]
-    fn may_be_call_stack(&self, slot: usize) -> bool {
-        let (dialect, is_text) = self.stored(slot);
-        let code = self
-            .reader(slot)
-            .rest
-            .first()
-            .filter(|byte| **byte & 1 == 1)
-            .map(|byte| u64::from(byte >> 1));
-        let is_builtin = self.known_dialects[dialect] == Some(Dialect::Builtin) && !is_text;
-        is_builtin
-            && slot < self.attrs.len()
-            && matches!(code, Some(attr::NAME | attr::CALL_SITE | attr::STRING))
+    pub(super) fn attr_at(&mut self, index: usize) -> Result<AttrId> {
+        self.complete(index).map(|()| self.attrs[index].id)
+    }
+
+    /// Hands the tables to the layout.
+    pub(super) fn finish(self) {
+        (self.decoder.layout.attrs, self.decoder.layout.types) = (self.attrs, self.types);
+    }
+
+    /// The bytes of an attribute in the builtin dialect's encoding, unless an observer must be
+    /// told of each field in them.
+    #[inline]
+    pub(super) fn builtin_bytes(&self, slot: usize) -> Option<&'a [u8]> {
+        let stored = self.attrs.get(slot).filter(|stored| stored.form == Form::Usual)?;
+        let is_builtin = self.known_dialects[stored.dialect as usize] == Some(Dialect::Builtin);
+        (is_builtin && !self.section.source.is_observed()).then(|| self.reader(slot).rest)
     }
 
     /// Reads an entry and all that it refers to.
     #[inline]
     fn complete(&mut self, first: usize) -> Result<()> {
-        if self.states[first] == State::Done {
+        if matches!(self.states[first], State::Done(_)) || self.finish_call_stack(first).is_some() {
             return Ok(());
         }
         self.stack.push(first);
         while let Some(&slot) = self.stack.last() {
-            if self.states[slot] == State::Done || self.try_to_finish(slot)? {
+            if matches!(self.states[slot], State::Done(_)) || self.try_to_finish(slot)? {
                 self.stack.pop();
             }
         }
@@ -140,7 +135,6 @@ impl<'a, 'd> Entries<'a, 'd> {
     }
 
     /// Reads an entry, and interns it unless it has children that must go on the stack first.
-    #[inline]
     fn try_to_finish(&mut self, slot: usize) -> Result<bool> {
         let (mut raw, form) = self.read(slot)?;
         let (height, mut is_cycle) = (self.stack.len(), false);
@@ -158,7 +152,7 @@ impl<'a, 'd> Entries<'a, 'd> {
             match self.states[child_slot] {
                 State::Unread => self.stack.push(child_slot),
                 State::Waiting => is_cycle = true,
-                State::Done => {}
+                State::Done(_) => {}
             }
         });
         match (is_cycle, self.stack.len() == height) {
@@ -250,17 +244,29 @@ impl<'a, 'd> Entries<'a, 'd> {
             Raw::Type(ty) => self.decoder.tables.type_in(vhlo, ty).into(),
             Raw::Attr(mut attr) => {
                 self.check(&mut attr, vhlo).map_err(|problem| self.fault(slot, problem))?;
-                self.decoder.tables.distinct_attr_in(vhlo, attr).into()
+                match attr {
+                    Attr::Location(location) => self.decoder.tables.distinct_location(location),
+                    attr => self.decoder.tables.attr_in(vhlo, attr),
+                }
+                .into()
             }
         };
-        match entry {
-            Entry::Attr(id) => self.attrs[slot] = Stored { id, form, ..self.attrs[slot] },
+        let tables = &self.decoder.tables;
+        self.states[slot] = State::Done(match entry {
+            Entry::Attr(id) => {
+                self.attrs[slot] = Stored { id, form, ..self.attrs[slot] };
+                match tables[id] {
+                    Attr::String(_) if !tables.is_vhlo(id) => Kind::BuiltinString,
+                    Attr::Location(_) => Kind::Location,
+                    _ => Kind::Other,
+                }
+            }
             Entry::Type(id) => {
                 let stored = &mut self.types[slot - self.attrs.len()];
                 (stored.id, stored.form) = (id, form);
+                Kind::Other
             }
-        }
-        self.states[slot] = State::Done;
+        });
         self.decoder.tables.check_limits().map_err(|error| {
             error.at(self.reader(slot).offset()).with_help("no real program comes near this limit")
         })
@@ -312,7 +318,7 @@ impl<'a, 'd> Entries<'a, 'd> {
     pub(super) fn scalar_at(&mut self, raw: TypeId) -> Option<Scalar> {
         const LONGEST_SCALAR: usize = 32;
         let slot = self.attrs.len() + raw.index();
-        if self.states[slot] == State::Done {
+        if matches!(self.states[slot], State::Done(_)) {
             return self.decoder.tables.as_scalar(self.types[raw.index()].id);
         }
         match (self.reader(slot).rest.len() <= LONGEST_SCALAR).then(|| self.read(slot))?.ok()?.0 {

@@ -1,7 +1,9 @@
 //! The properties section, and the head that an op's name, dictionary and record make up.
 
 use super::Decoder;
-use super::reader::{Owner, Reader, Table};
+use super::entries::Entries;
+use super::field::{Owner, Table};
+use super::reader::Reader;
 use super::sections::Sections;
 use crate::base::{Error, Result};
 use crate::bytecode::codes::since;
@@ -26,16 +28,18 @@ impl Decoder {
         section.finish()?;
         Ok(records)
     }
+}
 
-    /// `name` is an index into the op names.
+impl Entries<'_, '_> {
+    /// `name` and `dictionary` are indices of the file.
     pub(super) fn head(
         &mut self,
         name: usize,
-        dictionary: Option<AttrId>,
+        dictionary: Option<usize>,
         record: Option<Reader<'_>>,
     ) -> Result<HeadId> {
-        let entries = dictionary.map_or(Ok(Vec::new()), |attr| self.dictionary(attr))?;
-        let stored = self.layout.op_names[name];
+        let entries = dictionary.map_or(Ok(Vec::new()), |index| self.dictionary(index))?;
+        let stored = self.decoder.layout.op_names[name];
         let (head, generation) = match (stored.name, record) {
             (Name::Known(op), None) => (Head::new(op), 0),
             (Name::Foreign(op), None) => (Head::foreign(op), 0),
@@ -45,7 +49,8 @@ impl Decoder {
             }
             // A writer that does not know an op stores all its properties as one attribute.
             (_, Some(mut record)) if !stored.registered => {
-                let attr = self.attr(&mut record, "the properties of an op")?;
+                let what = "the properties of an op";
+                let attr = self.attr_at(record.index(what, Table::Attrs, self.attrs.len())?)?;
                 record.finish()?;
                 (foreign(self.foreign_name(stored), ForeignProperties::Attr(attr)), 0)
             }
@@ -61,29 +66,28 @@ impl Decoder {
             }
             (Name::Foreign(_), Some(record)) => (self.opaque(stored, record)?, 0),
         };
-        let known = &mut self.layout.op_names[name].generation;
+        let known = &mut self.decoder.layout.op_names[name].generation;
         *known = Some(generation).max(*known);
-        Ok(self.tables.head_with(head, entries))
+        Ok(self.decoder.tables.head_with(head, entries))
     }
 
-    fn properties(&self, op: OpName, generation: u8, mut record: Reader<'_>) -> Result<Head> {
-        let (mut head, attrs) = (Head::new(op), &self.layout.attrs);
+    fn properties(&mut self, op: OpName, generation: u8, mut record: Reader<'_>) -> Result<Head> {
+        let (mut head, slots) = (Head::new(op), op.slots());
         for field in record::fields(op, generation) {
-            let name = op.slots()[field.slot].name;
-            head.values[field.slot] = match field.optional {
-                true => {
-                    record.optional_index(name, Table::Attrs, attrs.len())?.map(|i| attrs[i].id)
-                }
-                false => Some(self.attr(&mut record, name)?),
+            let (name, len) = (slots[field.slot].name, self.attrs.len());
+            let index = match field.optional {
+                true => record.optional_index(name, Table::Attrs, len)?,
+                false => Some(record.index(name, Table::Attrs, len)?),
             };
+            head.values[field.slot] = index.map(|index| self.attr_at(index)).transpose()?;
         }
         Ok(head)
     }
 
     fn opaque(&mut self, stored: StoredOpName, mut record: Reader<'_>) -> Result<Head> {
         let bytes = record.bytes("the properties of an unknown op", record.rest.len())?;
-        let bytes = self.tables.blob(record.source.bytes.share(bytes));
-        self.layout.has_opaque = true;
+        let bytes = self.decoder.tables.blob(record.source.bytes.share(bytes));
+        self.decoder.layout.has_opaque = true;
         Ok(foreign(self.foreign_name(stored), ForeignProperties::Opaque(bytes)))
     }
 
@@ -92,23 +96,18 @@ impl Decoder {
         match stored.name {
             Name::Foreign(op) => op,
             Name::Known(op) => {
-                let dialect = self.layout.dialects[stored.dialect as usize].name;
-                ForeignOp { dialect, name: self.tables.str(op.short()), properties: None }
+                let dialect = self.decoder.layout.dialects[stored.dialect as usize].name;
+                ForeignOp { dialect, name: self.decoder.tables.str(op.short()), properties: None }
             }
         }
     }
 
-    fn dictionary(&self, attr: AttrId) -> Result<Vec<(AttrId, AttrId)>> {
-        let entries = self.tables.as_dictionary(attr).filter(|_| !self.tables.is_vhlo(attr));
+    fn dictionary(&mut self, index: usize) -> Result<Vec<(AttrId, AttrId)>> {
+        let (attr, tables) = (self.attr_at(index)?, &self.decoder.tables);
+        let entries = tables.as_dictionary(attr).filter(|_| !tables.is_vhlo(attr));
         entries
             .map(<[_]>::to_vec)
             .ok_or_else(|| Error::malformed("an op's attributes are not a dictionary"))
-    }
-
-    #[inline]
-    pub(super) fn attr(&self, reader: &mut Reader<'_>, what: &'static str) -> Result<AttrId> {
-        let attrs = &self.layout.attrs;
-        Ok(attrs[reader.index(what, Table::Attrs, attrs.len())?].id)
     }
 }
 

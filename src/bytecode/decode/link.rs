@@ -1,6 +1,6 @@
 //! Reads the tables and the ops side by side, then turns the ops' indices into ids.
 
-use super::entries::Entries;
+use super::entries::{Entries, Kind, State};
 use super::ops::{self, OP_SIZE, RawOps, Sizes};
 use super::reader::{Reader, Source};
 use super::{Decoder, Detail};
@@ -25,70 +25,66 @@ impl Decoder {
         };
         let (input, Reader { rest, owner, .. }) = (section.source.bytes, section);
         let read_ops = move || ops::read(Source::new(input, None).reader(rest, owner), sizes);
+        let read_entries = |decoder| Entries::read_all(decoder, entry_sizes, entries, detail);
         // An observer is told of one field at a time.
-        if section.source.is_observed() {
-            let locations = Entries::read_all(self, entry_sizes, entries, detail)?.finish();
-            return self.link(ops::read(section, sizes)?, records, locations, section.offset());
-        }
-        let (raw, entries) = threads::join(rest.len() / OP_SIZE, read_ops, || {
-            Entries::read_all(self, entry_sizes, entries, detail)
-        });
-        let (mut entries, raw) = (entries?, raw?);
-        if detail == Detail::Program {
-            named_attrs(&raw, records).try_for_each(|index| entries.require(index))?;
-        }
-        let locations = entries.finish();
-        self.link(raw, records, locations, section.offset())
+        let (mut entries, raw) = if section.source.is_observed() {
+            (read_entries(self)?, ops::read(section, sizes))
+        } else {
+            let (raw, entries) =
+                threads::join(rest.len() / OP_SIZE, read_ops, || read_entries(self));
+            (entries?, raw)
+        };
+        let body = raw.and_then(|raw| entries.link(raw, records, section.offset()));
+        entries.finish();
+        body
     }
+}
 
-    /// `locations` is the attribute table with `None` for what is not a location.
-    fn link(
-        &mut self,
-        RawOps { mut body, heads, isolated, use_orders }: RawOps,
-        records: &[Reader<'_>],
-        locations: Vec<Option<AttrId>>,
-        base: usize,
-    ) -> Result<Body> {
-        (self.layout.isolated, self.layout.use_orders) = (isolated, use_orders);
-        self.tables.reserve_heads(heads.len());
+impl Entries<'_, '_> {
+    fn link(&mut self, raw: RawOps, records: &[Reader<'_>], base: usize) -> Result<Body> {
+        let RawOps { mut body, heads, isolated, use_orders } = raw;
+        (self.decoder.layout.isolated, self.decoder.layout.use_orders) = (isolated, use_orders);
+        self.decoder.tables.reserve_heads(heads.len());
         let heads = heads.iter().map(|&(head, start)| {
-            let dictionary = head.dictionary.map(|index| self.layout.attrs[index as usize].id);
+            let dictionary = head.dictionary.map(|index| index as usize);
             let record = head.record.map(|index| records[index as usize]);
             let head = self.head(head.name as usize, dictionary, record);
             head.map_err(|error| if error.span().is_some() { error } else { error.at(start) })
         });
         let heads = heads.collect::<Result<IdVec<HeadId, _>>>()?;
 
-        let mut location = |index: AttrId| match locations.get(index.index()) {
-            Some(&Some(location)) => Ok(location),
-            Some(None) => {
-                Err(Error::malformed(format!("attribute {} is not a location", index.index())))
-            }
-            None => Ok(self.tables.location(Location::Unknown)),
-        };
+        let mut unknown = None;
         for op in body.ops.iter_mut() {
+            let location = self.location_at(op.location.index(), &mut unknown);
+            op.location = location.map_err(|error| error.at(base + op.offset as usize))?;
             op.head = heads[op.head];
-            op.location =
-                location(op.location).map_err(|error| error.at(base + op.offset as usize))?;
         }
         for argument in body.blocks.iter_mut().flat_map(|block| &mut block.locations) {
-            *argument = location(*argument).map_err(|error| error.at(base))?;
+            // The name of a function's argument is in its location, so that is never passed over.
+            if argument.index() < self.attrs.len() {
+                self.attr_at(argument.index())?;
+            }
+            let location = self.location_at(argument.index(), &mut unknown);
+            *argument = location.map_err(|error| error.at(base))?;
         }
-        body.types.iter_mut().for_each(|ty| *ty = self.layout.types[ty.index()].id);
+        body.types.iter_mut().for_each(|ty| *ty = self.types[ty.index()].id);
         Ok(body)
+    }
+
+    /// What was omitted or passed over is the `unknown` location, which is made when first needed.
+    #[inline]
+    fn location_at(&mut self, index: usize, unknown: &mut Option<AttrId>) -> Result<AttrId> {
+        match self.attrs.get(index).map(|stored| (stored, self.states[index])) {
+            Some((stored, State::Done(Kind::Location))) => Ok(stored.id),
+            Some((_, State::Done(_))) => Err(not_a_location(index)),
+            _ => {
+                Ok(*unknown.get_or_insert_with(|| self.decoder.tables.location(Location::Unknown)))
+            }
+        }
     }
 }
 
-/// Every index that the heads and block arguments may have for an attribute.
-fn named_attrs<'a>(raw: &'a RawOps, records: &'a [Reader<'a>]) -> impl Iterator<Item = usize> {
-    let dictionaries = raw.heads.iter().filter_map(|(head, _)| head.dictionary).map(u64::from);
-    let numbers = records.iter().flat_map(|&(mut record)| {
-        std::iter::from_fn(move || {
-            if record.rest.is_empty() { None } else { record.varint("a property").ok() }
-        })
-    });
-    // Whether a field is optional, and so has a flag, is not known without its op.
-    let fields = numbers.flat_map(|number| [number, number >> 1]);
-    let arguments = raw.body.blocks.iter().flat_map(|block| &block.locations).map(|it| it.index());
-    dictionaries.chain(fields).map(|index| index as usize).chain(arguments)
+#[cold]
+fn not_a_location(index: usize) -> Error {
+    Error::malformed(format!("attribute {index} is not a location"))
 }

@@ -4,21 +4,25 @@
 //! data stay in the input.
 
 mod attributes;
+mod call_stacks;
 mod entries;
+mod field;
 mod heads;
 mod link;
 mod names;
 mod ops;
+mod primitives;
 mod reader;
 mod resources;
 mod salvage;
 mod sections;
 mod types;
 
-pub(crate) use reader::{Field, Owner, Table, Value};
+pub(crate) use field::{Field, Owner, Table, Value};
 pub(crate) use salvage::{Salvaged, salvage};
 
-use self::reader::{Reader, Source};
+use self::names::Strings;
+use self::reader::Source;
 use self::sections::Sections;
 use super::{Header, Layout, Section};
 use crate::base::{Bytes, Error, Result};
@@ -56,8 +60,7 @@ pub(crate) fn strings(input: &Bytes) -> Result<Vec<Bytes>> {
     let read = || {
         let mut file = source.file();
         sections::header(&mut file)?;
-        let table = Sections::read(file)?.required(Section::Strings)?;
-        Ok(names::strings(table)?.into_iter().map(|string| input.share(string)).collect())
+        Ok(Strings::read(Sections::read(file)?.required(Section::Strings)?)?.into_bytes())
     };
     read().map_err(|error: Error| error.within(input))
 }
@@ -67,6 +70,7 @@ struct Decoder {
     header: Header,
     tables: Tables,
     layout: Layout,
+    strings: Strings,
     /// The keys of the dialects' resources, which attributes refer to by position.
     resource_keys: Vec<StrId>,
 }
@@ -76,11 +80,9 @@ fn run<'a>(source: &'a Source<'a>, detail: Detail) -> Result<(Program, Header, L
         let mut file = source.file();
         let header = sections::header(&mut file)?;
         let sections = Sections::read(file)?;
-        let layout = Layout { sections: sections.order(), ..Layout::default() };
-        let mut decoder =
-            Decoder { header, tables: Tables::default(), layout, resource_keys: Vec::new() };
-
-        decoder.strings(sections.required(Section::Strings)?)?;
+        let strings = Strings::read(sections.required(Section::Strings)?)?;
+        let mut decoder = Decoder::new(header, strings);
+        decoder.layout.sections = sections.order();
         decoder.dialects(sections.required(Section::Dialects)?)?;
         let resources = decoder.resources(&sections)?;
         let (sizes, entries) =
@@ -99,13 +101,13 @@ fn run<'a>(source: &'a Source<'a>, detail: Detail) -> Result<(Program, Header, L
 }
 
 impl Decoder {
-    fn has(&self, feature: u8) -> bool {
-        self.header.bytecode_version >= feature
+    fn new(header: Header, strings: Strings) -> Decoder {
+        let (tables, layout, resource_keys) = Default::default();
+        Decoder { header, tables, layout, strings, resource_keys }
     }
 
-    fn string(&self, reader: &mut Reader<'_>, what: &'static str) -> Result<StrId> {
-        let strings = &self.layout.strings;
-        Ok(strings[reader.index(what, Table::Strings, strings.len())?])
+    fn has(&self, feature: u8) -> bool {
+        self.header.bytecode_version >= feature
     }
 
     /// The error for a part of VHLO that has no row, such as "the op `vhlo.x_v9`".

@@ -1,38 +1,75 @@
 //! The string section, and the dialect section with its op names.
 
-use super::reader::{Owner, Reader, Table};
+use super::field::{Owner, Table};
+use super::reader::Reader;
 use super::{Decoder, sections};
-use crate::base::{Error, Result, limits};
+use crate::base::{Bytes, Error, Result, limits};
 use crate::bytecode::Section;
 use crate::bytecode::codes::since;
 use crate::bytecode::layout::{StoredDialect, StoredOpName};
 use crate::dialect::{Dialect, OpName};
 use crate::ir::{ForeignOp, Name, StrId};
 
-/// The lengths come first, last string first. Each counts the NUL that ends its string.
-pub(super) fn strings(mut section: Reader<'_>) -> Result<Vec<&[u8]>> {
-    let lengths = section.list(|section| section.count("the length of a string"))?;
-    limits::check_entries(lengths.len())?;
-    let mut strings = Vec::with_capacity(lengths.len());
-    for (index, &len) in lengths.iter().rev().enumerate() {
-        let mut entry = section.part(len as u64, Owner::Entry(Table::Strings, index as u32))?;
-        let Some((0, string)) = entry.bytes("a string", len)?.split_last() else {
-            let problem = format!("string {index} does not end with a NUL byte");
-            return Err(Error::malformed(problem).at(entry.offset() - 1));
-        };
-        strings.push(string);
+/// The string table. Most of it belongs to call stacks, so a string is interned only on demand.
+#[derive(Default)]
+pub(super) struct Strings {
+    /// The strings, each with the NUL byte that ends it.
+    data: Bytes,
+    /// Where each starts in `data`, and where the last one ends.
+    starts: Vec<usize>,
+    ids: Vec<Option<StrId>>,
+}
+
+impl Strings {
+    /// The lengths come first, last string first. Each counts the NUL that ends its string.
+    pub(super) fn read(mut section: Reader<'_>) -> Result<Strings> {
+        let mut starts = section.list(|r| r.count("the length of a string"))?.into_vec();
+        limits::check_entries(starts.len())?;
+        starts.reverse();
+        let (data, mut end) = (section.source.bytes.share(section.rest), 0);
+        for (index, start) in starts.iter_mut().enumerate() {
+            let len = std::mem::replace(start, end);
+            let mut entry = section.part(len as u64, Owner::Entry(Table::Strings, index as u32))?;
+            if entry.bytes("a string", len)?.last() != Some(&0) {
+                let problem = format!("string {index} does not end with a NUL byte");
+                return Err(Error::malformed(problem).at(entry.offset() - 1));
+            }
+            end += len;
+        }
+        section.finish()?;
+        let ids = vec![None; starts.len()];
+        starts.push(end);
+        Ok(Strings { data, starts, ids })
     }
-    section.finish()?;
-    Ok(strings)
+
+    /// A table whose strings have been interned already.
+    pub(super) fn of(ids: impl IntoIterator<Item = StrId>) -> Strings {
+        Strings { ids: ids.into_iter().map(Some).collect(), ..Strings::default() }
+    }
+
+    pub(super) fn into_bytes(self) -> Vec<Bytes> {
+        self.starts.windows(2).map(|pair| self.data.slice(pair[0]..pair[1] - 1)).collect()
+    }
 }
 
 impl Decoder {
-    pub(super) fn strings(&mut self, section: Reader<'_>) -> Result<()> {
-        let strings = strings(section)?;
-        self.tables.reserve_strings(strings.len());
-        let intern = |string| self.tables.shared_str(section.source.bytes, string);
-        self.layout.strings = strings.into_iter().map(intern).collect();
-        Ok(())
+    /// The string with this index, if there is one.
+    #[inline]
+    pub(super) fn string_at(&mut self, index: usize) -> Option<StrId> {
+        let Strings { data, starts, ids } = &mut self.strings;
+        let span = || starts[index]..starts[index + 1] - 1;
+        Some(*ids.get_mut(index)?.get_or_insert_with(|| self.tables.shared_str(data, span())))
+    }
+
+    pub(super) fn string(&mut self, reader: &mut Reader<'_>, what: &'static str) -> Result<StrId> {
+        let index = reader.index(what, Table::Strings, self.strings.ids.len())?;
+        Ok(self.string_at(index).expect("the index is in range"))
+    }
+
+    /// Gives the layout the whole table.
+    pub(super) fn intern_all_strings(&mut self) {
+        self.tables.reserve_strings(self.strings.ids.len());
+        self.layout.strings = (0..).map_while(|index| self.string_at(index)).collect();
     }
 
     pub(super) fn dialects(&mut self, mut section: Reader<'_>) -> Result<()> {
@@ -57,7 +94,7 @@ impl Decoder {
         Ok((dialect as u32, section.count("the size of a group")?))
     }
 
-    fn dialect(&self, section: &mut Reader<'_>) -> Result<StoredDialect> {
+    fn dialect(&mut self, section: &mut Reader<'_>) -> Result<StoredDialect> {
         let (name, versioned) = self.name(section, "a dialect's name", since::DIALECT_VERSIONS)?;
         let mut version = None;
         if versioned == Some(true) {
@@ -68,7 +105,7 @@ impl Decoder {
         Ok(StoredDialect { name, version })
     }
 
-    fn op_name(&self, section: &mut Reader<'_>, dialect: u32) -> Result<StoredOpName> {
+    fn op_name(&mut self, section: &mut Reader<'_>, dialect: u32) -> Result<StoredOpName> {
         let start = section.offset();
         let (name, registered) = self.name(section, "an op's name", since::PROPERTIES)?;
         let prefix = self.layout.dialects[dialect as usize].name;
@@ -86,7 +123,7 @@ impl Decoder {
 
     /// A string, with a flag from bytecode version `flagged_since` on.
     fn name(
-        &self,
+        &mut self,
         section: &mut Reader<'_>,
         what: &'static str,
         flagged_since: u8,
@@ -94,8 +131,7 @@ impl Decoder {
         if !self.has(flagged_since) {
             return Ok((self.string(section, what)?, None));
         }
-        let strings = &self.layout.strings;
-        let (index, flag) = section.flagged_index(what, Table::Strings, strings.len())?;
-        Ok((strings[index], Some(flag)))
+        let (index, flag) = section.flagged_index(what, Table::Strings, self.strings.ids.len())?;
+        Ok((self.string_at(index).expect("the index is in range"), Some(flag)))
     }
 }

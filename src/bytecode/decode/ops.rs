@@ -5,7 +5,8 @@
 
 use foldhash::HashMap;
 
-use super::reader::{Reader, Table, Value};
+use super::field::{Table, Value};
+use super::reader::Reader;
 use super::sections;
 use crate::base::{Error, Id, IdRange, IdVec, Result, limits};
 use crate::bytecode::Section;
@@ -49,9 +50,10 @@ struct Ops {
     sizes: Sizes,
     raw: RawOps,
     builder: Builder,
-    head_ids: HashMap<RawHead, HeadId>,
-    /// The head that each op name had last, which it most often has again.
-    last_heads: Vec<Option<(RawHead, HeadId)>>,
+    /// The first head with each op name and no record, then the first with each record. Few
+    /// records serve more than one head, so few need hashing.
+    first_heads: Vec<Option<(RawHead, HeadId)>>,
+    other_heads: HashMap<RawHead, HeadId>,
     /// The values of all open regions, outermost first. A region has its slots from its start.
     values: Vec<Option<ValueId>>,
     /// How many more values the section has room for. It bounds `values`.
@@ -83,8 +85,8 @@ pub(super) fn read(mut section: Reader<'_>, sizes: Sizes) -> Result<RawOps> {
         sizes,
         raw: RawOps::default(),
         builder: Builder::default(),
-        head_ids: HashMap::default(),
-        last_heads: vec![None; sizes.op_names],
+        first_heads: vec![None; sizes.op_names + sizes.records],
+        other_heads: HashMap::default(),
         values: Vec::new(),
         room,
         base,
@@ -92,7 +94,6 @@ pub(super) fn read(mut section: Reader<'_>, sizes: Sizes) -> Result<RawOps> {
         results: Vec::new(),
         use_orders: Vec::new(),
     };
-    ops.head_ids.reserve(sizes.records);
     ops.builder.reserve(room / OP_SIZE + room / 64);
     ops.op(&mut section, &mut Scope { first: 0, next: 0, blocks: 1 })?;
     section.finish()?;
@@ -175,12 +176,12 @@ impl Ops {
                 self.sizes.records,
             )? as u32);
         }
-        let id = match self.last_heads[name] {
-            Some((last, id)) if last == head => return Ok(id),
-            _ => *self.head_ids.entry(head).or_insert_with(|| self.raw.heads.add((head, start))),
-        };
-        self.last_heads[name] = Some((head, id));
-        Ok(id)
+        let mut new = || self.raw.heads.add((head, start));
+        let place = head.record.map_or(name, |record| self.sizes.op_names + record as usize);
+        Ok(match *self.first_heads[place].get_or_insert_with(|| (head, new())) {
+            (first, id) if first == head => id,
+            _ => *self.other_heads.entry(head).or_insert_with(new),
+        })
     }
 
     fn regions(&mut self, r: &mut Reader<'_>, first: usize) -> Result<()> {

@@ -1,129 +1,12 @@
-//! The primitives of the format, as nom parsers, and a cursor that names each field it reads:
-//! in an error, and to an observer.
+//! A cursor that names each field it reads: in an error, and to an observer.
 
-use std::fmt;
-use std::ops::Range;
+use nom::bytes::complete::take;
+use nom::number::complete::le_u8;
 
-use nom::bytes::complete::{tag, take, take_till};
-use nom::number::complete::{le_u8, le_u64};
-use nom::sequence::terminated;
-use nom::{IResult, Parser};
-
+use super::field::{Field, Owner, Table, Value};
+use super::primitives::{Parsed, nul_terminated, varint};
 use crate::base::{Bytes, Error, Result, limits};
-use crate::bytecode::Section;
 use crate::bytecode::codes::PADDING;
-
-/// A primitive fails only at the end of its input, so its error need say nothing.
-type Parsed<'a, T> = IResult<&'a [u8], T, ()>;
-
-/// The trailing zeros of the first byte count the bytes that follow it.
-#[inline(always)]
-fn varint(input: &[u8]) -> Parsed<'_, u64> {
-    // Loading a whole word, where there is one, needs no branch on the length.
-    match input.first_chunk().map(|word| u64::from_le_bytes(*word)) {
-        Some(word) if word as u8 != 0 => {
-            let len = word.trailing_zeros() as usize + 1;
-            Ok((&input[len..], word << (64 - 8 * len) >> (64 - 7 * len)))
-        }
-        // Most table entries are shorter than a word.
-        _ => match *input {
-            [a, ref rest @ ..] if a & 1 == 1 => Ok((rest, u64::from(a >> 1))),
-            [a, b, ref rest @ ..] if a & 3 == 2 => Ok((rest, little_endian(&[a, b]) >> 2)),
-            [a, b, c, ref rest @ ..] if a & 7 == 4 => Ok((rest, little_endian(&[a, b, c]) >> 3)),
-            _ => varint_by_bytes(input),
-        },
-    }
-}
-
-#[cold]
-fn varint_by_bytes(input: &[u8]) -> Parsed<'_, u64> {
-    let (rest, first) = le_u8(input)?;
-    match first.trailing_zeros() as usize + 1 {
-        9 => le_u64(rest),
-        len => take(len).map(|bytes| little_endian(bytes) >> len).parse(input),
-    }
-}
-
-#[inline]
-fn little_endian(bytes: &[u8]) -> u64 {
-    bytes.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte))
-}
-
-fn nul_terminated(input: &[u8]) -> Parsed<'_, &[u8]> {
-    terminated(take_till(|byte| byte == 0), tag(&[0][..])).parse(input)
-}
-
-/// One field of a file.
-#[derive(Clone, Debug)]
-pub(crate) struct Field {
-    pub(crate) span: Range<usize>,
-    pub(crate) owner: Owner,
-    pub(crate) what: &'static str,
-    pub(crate) value: Value,
-}
-
-/// The part of a file that a field lies in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Owner {
-    File,
-    Section(Section),
-    Entry(Table, u32),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Value {
-    Number(u64),
-    Signed(i64),
-    /// A number, and the flag in the bit below it.
-    Flagged(u64, bool),
-    Index(Table, u32),
-    FlaggedIndex(Table, u32, bool),
-    Bytes,
-    /// No field, but the whole of its owner. The fields in it are told of separately.
-    Part,
-    /// No field, but the numbers that operands have for what was just defined: first and count.
-    Defined(u32, u32),
-}
-
-/// What an index counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Table {
-    Strings,
-    Dialects,
-    OpNames,
-    Attrs,
-    Types,
-    Records,
-    Resources,
-    Values,
-    Blocks,
-}
-
-impl Table {
-    pub(crate) fn noun(self) -> &'static str {
-        match self {
-            Table::Strings => "string",
-            Table::Dialects => "dialect",
-            Table::OpNames => "op name",
-            Table::Attrs => "attribute",
-            Table::Types => "type",
-            Table::Records => "property record",
-            Table::Resources => "resource",
-            Table::Values => "value",
-            Table::Blocks => "block",
-        }
-    }
-}
-
-impl fmt::Display for Owner {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Owner::File => f.write_str("the file"),
-            Owner::Section(section) => write!(f, "the {} section", section.name()),
-            Owner::Entry(table, index) => write!(f, "{} {index}", table.noun()),
-        }
-    }
-}
 
 /// The whole input, and who is told of each field in it.
 pub(super) struct Source<'a> {
@@ -357,8 +240,11 @@ impl<'a> Reader<'a> {
 
     /// How many varints the rest consists of, if it is nothing else.
     pub(super) fn varints_left(&self) -> Option<usize> {
-        let counted = nom::multi::many0_count(varint).parse(self.rest).ok()?;
-        counted.0.is_empty().then_some(counted.1)
+        let (mut rest, mut count) = (self.rest, 0);
+        while !rest.is_empty() {
+            (rest, count) = (varint(rest).ok()?.0, count + 1);
+        }
+        Some(count)
     }
 
     #[cold]

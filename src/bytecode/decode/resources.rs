@@ -1,7 +1,8 @@
 //! The two resource sections: one lists keys and sizes by owner, and the other holds the data.
 
 use super::Decoder;
-use super::reader::{Reader, Table};
+use super::field::Table;
+use super::reader::Reader;
 use super::sections::Sections;
 use crate::base::{Error, Result};
 use crate::bytecode::Section;
@@ -34,7 +35,7 @@ impl Decoder {
         Ok(groups)
     }
 
-    fn resource(&self, sizes: &mut Reader<'_>, data: &mut Reader<'_>) -> Result<Resource> {
+    fn resource(&mut self, sizes: &mut Reader<'_>, data: &mut Reader<'_>) -> Result<Resource> {
         let key = self.string(sizes, "the key of a resource")?;
         let mut entry = data.part(sizes.varint("the size of a resource")?, data.owner)?;
         let value = match sizes.byte("the kind of a resource")? {

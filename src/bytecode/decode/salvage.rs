@@ -3,13 +3,15 @@
 //! The strings and property records come last in a file, so they are the first to be lost, and
 //! everything else refers to them. With stand-ins for both, the other sections still make sense.
 
-use super::reader::{Field, Owner, Reader, Source};
+use super::field::{Field, Owner};
+use super::names::Strings;
+use super::reader::{Reader, Source};
 use super::sections::{self, Sections};
-use super::{Decoder, Detail, names};
+use super::{Decoder, Detail};
 use crate::base::{Bytes, Result, limits};
 use crate::bytecode::{Layout, Section, recover_strings};
 use crate::dialect::Dialect;
-use crate::ir::{StrId, Tables};
+use crate::ir::Tables;
 
 /// The tables, as far as they were read.
 #[derive(Default)]
@@ -24,8 +26,7 @@ pub(crate) fn salvage(input: &Bytes, observer: &dyn Fn(Field)) -> Salvaged {
     source.lenient = true;
     let mut file = source.file();
     let Ok(header) = sections::header(&mut file) else { return Salvaged::default() };
-    let (tables, layout, resource_keys) = Default::default();
-    let mut decoder = Decoder { header, tables, layout, resource_keys };
+    let mut decoder = Decoder::new(header, Strings::default());
     // It is `decode` that says what the damage is.
     _ = decoder.salvage(&Sections::salvage(file), file);
     Salvaged { tables: decoder.tables, layout: decoder.layout }
@@ -38,15 +39,12 @@ impl Decoder {
         let records = self.records(sections).unwrap_or_else(|_| vec![nothing; stand_ins].into());
         let (strings, dialects) =
             (sections.get(Section::Strings), sections.required(Section::Dialects)?);
-        let strings = match strings.map(|section| names::strings(section).map_err(|_| section)) {
-            Some(Ok(strings)) => strings
-                .into_iter()
-                .map(|string| self.tables.shared_str(file.source.bytes, string))
-                .collect(),
+        self.strings = match strings.map(|section| Strings::read(section).map_err(|_| section)) {
+            Some(Ok(strings)) => strings,
             Some(Err(section)) => self.stand_in(recover_strings(section.rest), dialects, stand_ins),
             None => self.stand_in(Vec::new(), dialects, stand_ins),
         };
-        self.layout.strings = strings;
+        self.intern_all_strings();
         self.dialects(dialects)?;
         _ = self.resources(sections);
         let entries = sections.get(Section::Entries).unwrap_or(nothing);
@@ -55,12 +53,7 @@ impl Decoder {
     }
 
     /// A table of `len` strings that starts with those that are known.
-    fn stand_in(
-        &mut self,
-        mut known: Vec<&[u8]>,
-        mut dialects: Reader<'_>,
-        len: usize,
-    ) -> Vec<StrId> {
+    fn stand_in(&mut self, mut known: Vec<&[u8]>, mut dialects: Reader<'_>, len: usize) -> Strings {
         // The dialects' names come first, and an artifact that has only two has these.
         let usual = [Dialect::Builtin, Dialect::Vhlo].map(|dialect| dialect.name().as_bytes());
         if known.len() <= usual.len() {
@@ -72,6 +65,6 @@ impl Decoder {
             Some(string) => self.tables.str(string),
             None => self.tables.str(format!("<lost string {index}>")),
         };
-        (0..len.max(known.len())).map(string).collect()
+        Strings::of((0..len.max(known.len())).map(string))
     }
 }

@@ -1,6 +1,7 @@
 //! The header, and the sections that the rest of a file consists of.
 
-use super::reader::{Owner, Reader};
+use super::field::Owner;
+use super::reader::Reader;
 use crate::base::{Error, MAGIC, Result};
 use crate::bytecode::codes::since;
 use crate::bytecode::{Header, Section};

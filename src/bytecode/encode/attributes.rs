@@ -35,8 +35,8 @@ pub(super) fn code(attr: &Attr) -> (Dialect, Option<u64>) {
         Attr::Location(Location::Fused { metadata: None, .. }) => attr::FUSED,
         Attr::Location(Location::Fused { .. }) => attr::FUSED_WITH_METADATA,
         Attr::Enum(kind, _) => return (kind.def().dialect, kind.def().code),
-        Attr::Record(Record { kind, .. }) => {
-            return (kind.def().dialect, kind.def().codes.first().copied());
+        Attr::Record(record) => {
+            return (record.kind.def().dialect, record.kind.def().codes.first().copied());
         }
         Attr::Bool(_) | Attr::Foreign(_) => return (Dialect::Builtin, None),
     };

@@ -7,6 +7,7 @@ mod heads;
 mod names;
 mod numbering;
 mod ops;
+mod order;
 mod resources;
 mod sections;
 mod types;

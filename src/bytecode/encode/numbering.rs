@@ -3,20 +3,19 @@
 //! The order is the reference's (`IRNumberingState`): what is used most comes first, so that its
 //! index is short, and neighbours are grouped by dialect.
 
-use std::cmp::Reverse;
-
 use foldhash::HashMap;
 
-use super::heads::{Plans, Record};
+use super::heads::{Plan, Plans, Record};
+use super::order::sort;
 use super::{Keep, attributes, types};
 use crate::base::{Id, IdVec};
 use crate::bytecode::Layout;
 use crate::bytecode::codes::{attr, ty};
 use crate::bytecode::layout::{Form, Stored, StoredDialect, StoredOpName};
-use crate::dialect::Dialect;
+use crate::dialect::{Dialect, OpName};
 use crate::ir::{
-    Attr, AttrId, Body, Entry, Foreign, HeadId, Name, OpId, Resource, ResourceGroup, ResourceValue,
-    StrId, Tables, Type, TypeId,
+    Attr, AttrId, Body, Entry, Foreign, HeadId, Location, Name, OpId, Resource, ResourceGroup,
+    ResourceValue, StrId, Tables, Type, TypeId,
 };
 use crate::text;
 
@@ -47,6 +46,9 @@ struct Counter<'a> {
     /// Until the end, its attribute and type "indices" are counts.
     numbering: Numbering,
     name_counts: Vec<u32>,
+    head_counts: IdVec<HeadId, u32>,
+    /// The strings of each name so far, which are slow to look up.
+    name_strings: HashMap<OpName, (StrId, StrId)>,
     known_dialects: [Option<u32>; Dialect::ALL.len()],
     resource_keys: Vec<StrId>,
     pending: Vec<Entry>,
@@ -76,21 +78,25 @@ impl Numbering {
             for_old_readers: keep == Keep::MeaningForOldReaders,
             numbering,
             name_counts: Vec::new(),
+            head_counts: IdVec::filled(0, plans.len()),
+            name_strings: HashMap::default(),
             known_dialects: Default::default(),
             resource_keys: Vec::new(),
             pending: Vec::new(),
         };
+        counter.numbering.layout.attrs.reserve(counter.tables.attr_ids().len());
         let keeps_indices = keep == Keep::Everything || old.has_opaque;
         if keeps_indices {
             counter.keep_indices(keep == Keep::Everything);
         }
         counter.walk(body);
+        counter.count_repeated_heads();
         counter.resources(resources, keeps_indices);
         counter.finish(keeps_indices)
     }
 }
 
-impl Counter<'_> {
+impl<'a> Counter<'a> {
     /// Starts from the old tables, so that new entries follow them.
     fn keep_indices(&mut self, op_names_too: bool) {
         let (old, numbering) = (self.old, &mut self.numbering);
@@ -137,17 +143,35 @@ impl Counter<'_> {
     #[inline]
     fn op(&mut self, body: &Body, op: OpId) {
         let head = body[op].head;
-        let plan = self.plans[head].as_ref().expect("each op's head has a plan");
-        if self.numbering.head_names[head] == UNNAMED {
-            let registered = plan.record.as_ref().map(|record| {
-                !matches!((record, plan.name), (Record::Fields(_), Name::Foreign(_)))
-            });
-            self.numbering.head_names[head] = self.name(plan.name, registered);
-        }
-        self.name_counts[self.numbering.head_names[head] as usize] += 1;
+        self.head_counts[head] += 1;
+        let plan = (self.head_counts[head] == 1).then(|| self.new_head(head));
         body.result_types(op).iter().for_each(|&ty| self.ty(ty));
-        plan.attrs().for_each(|attr| self.attr(attr));
+        if let Some(plan) = plan {
+            plan.attrs().for_each(|attr| self.attr(attr));
+        }
         self.attr(body[op].location);
+    }
+
+    fn new_head(&mut self, head: HeadId) -> &'a Plan {
+        let plan = self.plans[head].as_ref().expect("each op's head has a plan");
+        let registered = (plan.record.as_ref())
+            .map(|record| !matches!((record, plan.name), (Record::Fields(_), Name::Foreign(_))));
+        self.numbering.head_names[head] = self.name(plan.name, registered);
+        plan
+    }
+
+    /// Counts what the heads refer to for all their ops but the first.
+    fn count_repeated_heads(&mut self) {
+        for head in self.plans.ids() {
+            let (Some(plan), count @ 1..) = (&self.plans[head], self.head_counts[head]) else {
+                continue;
+            };
+            self.name_counts[self.numbering.head_names[head] as usize] += count;
+            for attr in plan.attrs() {
+                let total = &mut self.numbering.attr_indices[attr];
+                *total = total.saturating_add(count - 1);
+            }
+        }
     }
 
     /// An op without a record can have its name with either flag.
@@ -174,7 +198,9 @@ impl Counter<'_> {
     /// The dialect and the rest of a name.
     fn strings_of(&mut self, name: Name) -> (StrId, StrId) {
         match name {
-            Name::Known(op) => (self.tables.str(op.dialect().name()), self.tables.str(op.short())),
+            Name::Known(op) => *self.name_strings.entry(op).or_insert_with(|| {
+                (self.tables.str(op.dialect().name()), self.tables.str(op.short()))
+            }),
             Name::Foreign(op) => (op.dialect, op.name),
         }
     }
@@ -215,14 +241,23 @@ impl Counter<'_> {
 
     /// The first reference to an entry counts its children too. Later ones count it alone.
     fn discover(&mut self, entry: Entry) {
-        self.pending.push(entry);
-        while let Some(entry) = self.pending.pop() {
+        let mut next = Some(entry);
+        while let Some(entry) = next.take().or_else(|| self.pending.pop()) {
             let count = match entry {
                 Entry::Attr(attr) => &mut self.numbering.attr_indices[attr],
                 Entry::Type(ty) => &mut self.numbering.type_indices[ty],
             };
             *count += 1;
             if *count > 1 {
+                continue;
+            }
+            if let Entry::Attr(id) = entry
+                && let Some(children) = call_stack_children(self.tables, id)
+            {
+                let (dialect, form) = (self.known_dialect(Dialect::Builtin), Form::Usual);
+                self.numbering.layout.attrs.push(Stored { id, dialect, form });
+                next = children[0].map(Entry::Attr);
+                self.pending.extend(children[1].map(Entry::Attr));
                 continue;
             }
             let (dialect, form) = self.placement(entry);
@@ -333,18 +368,18 @@ impl Counter<'_> {
     }
 }
 
-/// Sorts by falling count. Then each run of indices that take the same number of bytes is grouped
-/// by dialect, starting with the dialect that ended the run before it.
-fn sort<T>(items: &mut [T], count_and_dialect: impl Fn(&T) -> (u32, u32)) {
-    items.sort_by_cached_key(|item| Reverse(count_and_dialect(item).0));
-    let (mut rest, mut run_len, mut first) = (items, 0, 0);
-    for bytes in 1..=8 {
-        // The reference subtracts the last run's length here, rather than the total so far.
-        run_len = (1u64 << (7 * bytes)) - run_len;
-        let (run, tail) = rest.split_at_mut(run_len.min(rest.len() as u64) as usize);
-        run.sort_by_key(|item| Some(count_and_dialect(item).1).filter(|dialect| *dialect != first));
-        let Some(last) = run.last() else { return };
-        (first, rest) = (count_and_dialect(last).1, tail);
+/// The children of an attribute, if it is of a kind that call stacks are made of. Those are nine
+/// in ten, and are all builtin and never text.
+#[inline]
+fn call_stack_children(tables: &Tables, attr: AttrId) -> Option<[Option<AttrId>; 2]> {
+    match tables[attr] {
+        Attr::String(_) if !tables.is_vhlo(attr) => Some([None, None]),
+        Attr::Location(Location::Point { file, .. }) => Some([Some(file), None]),
+        Attr::Location(
+            Location::Name { name: first, child: second }
+            | Location::CallSite { callee: first, caller: second },
+        ) => Some([Some(first), Some(second)]),
+        _ => None,
     }
 }
 

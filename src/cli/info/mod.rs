@@ -31,6 +31,9 @@ pub(super) struct Args {
     digest: bool,
 }
 
+/// How many items of a long list are shown without `--all`.
+const SHOWN: usize = 40;
+
 /// What is known of one module and its copies.
 struct Summary {
     sites: Vec<usize>,
@@ -72,10 +75,11 @@ struct Damage {
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
         let input = self.input.salvage()?;
-        let (summaries, palette) = (summaries(&input, self.digest)?, self.output.palette());
+        let shown = if self.all || self.json { usize::MAX } else { SHOWN };
+        let (summaries, palette) = (summaries(&input, self.digest, shown)?, self.output.palette());
         self.output.write(|out| match self.json {
             true => super::io::json::write(out, &json::document(&input, &summaries)),
-            false => Ok(text::Page::new(out, palette, self.all).input(&input, &summaries)?),
+            false => Ok(text::Page::new(out, palette, shown).input(&input, &summaries)?),
         })?;
         let mut status = Status::Yes;
         for damage in summaries.iter().filter_map(|summary| summary.content.as_ref().err()) {
@@ -88,16 +92,16 @@ impl Args {
 
 /// What `--json --digest` prints, or without the digest. Damage is an error here.
 pub(super) fn document(input: &Input, with_digest: bool) -> Result<serde_json::Value> {
-    let summaries = summaries(input, with_digest)?;
+    let summaries = summaries(input, with_digest, usize::MAX)?;
     let damage = summaries.iter().find_map(|summary| summary.content.as_ref().err());
     damage.map_or_else(|| Ok(json::document(input, &summaries)), |damage| Err(damage.error.clone()))
 }
 
-fn summaries(input: &Input, with_digest: bool) -> Result<Vec<Summary>> {
-    input.copies().into_iter().map(|sites| summarize(input, sites, with_digest)).collect()
+fn summaries(input: &Input, with_digest: bool, shown: usize) -> Result<Vec<Summary>> {
+    input.copies().into_iter().map(|sites| summarize(input, sites, with_digest, shown)).collect()
 }
 
-fn summarize(input: &Input, sites: Vec<usize>, with_digest: bool) -> Result<Summary> {
+fn summarize(input: &Input, sites: Vec<usize>, with_digest: bool, shown: usize) -> Result<Summary> {
     let header = bytecode::header(input.site(sites[0]).bytes()).ok();
     let content = input.with_module_in(Detail::Program, sites[0], |module| {
         let form = match module.header {
@@ -111,7 +115,7 @@ fn summarize(input: &Input, sites: Vec<usize>, with_digest: bool) -> Result<Summ
             report::warn(format_args!("{}: {warning}", input.subject(sites[0])));
         }
         let program = module.into_raised()?;
-        let info = analysis::info(&program);
+        let info = analysis::info(&program, shown);
         program.discard();
         Ok(Content { form, info, digest })
     });

@@ -12,8 +12,6 @@ use crate::container::{Row, Value};
 const WIDTH: usize = 80;
 /// Where values start, after an indented label.
 const COLUMN: usize = 25;
-/// How many items of a long list are shown without `--all`.
-const SHOWN: usize = 40;
 
 pub(super) struct Page<'a> {
     out: &'a mut dyn Write,
@@ -22,8 +20,8 @@ pub(super) struct Page<'a> {
 }
 
 impl<'a> Page<'a> {
-    pub(super) fn new(out: &'a mut dyn Write, palette: Palette, all: bool) -> Page<'a> {
-        Page { out, palette, shown: if all { usize::MAX } else { SHOWN } }
+    pub(super) fn new(out: &'a mut dyn Write, palette: Palette, shown: usize) -> Page<'a> {
+        Page { out, palette, shown }
     }
 
     pub(super) fn input(&mut self, input: &Input, summaries: &[Summary]) -> Result<()> {
@@ -103,7 +101,9 @@ impl<'a> Page<'a> {
             .chain(&others)
             .take(self.shown)
             .try_for_each(|function| self.function(function))?;
-        if let Some(more @ 1..) = info.functions.len().checked_sub(self.shown) {
+        if let Some(more @ 1..) =
+            (info.functions.len() + info.unlisted_functions).checked_sub(self.shown)
+        {
             writeln!(self.out, "\n  and {} (`--all` lists them)", counted(more, "more function"))?;
         }
         Ok(())

@@ -6,8 +6,8 @@ use super::emit::{Emitter, head};
 use crate::base::Result;
 use crate::dialect::{OpKind, RecordKind, Scalar, Signedness};
 use crate::ir::{
-    Attr, Body, DYNAMIC, Elements, Head, HeadId, OpId, Param, Pass, Record, Rewriter, Tables,
-    TypeId, ValueId,
+    Body, DYNAMIC, Elements, Head, HeadId, OpId, Param, Pass, Record, Rewriter, Tables, TypeId,
+    ValueId,
 };
 
 /// What gather and scatter call the same things.
@@ -99,7 +99,7 @@ fn unbatched(tables: &mut Tables, head: HeadId) -> HeadId {
         let position = names.record.def().position(name).expect("the row names the parameter");
         numbers.params[position] = Param::Ints(dimensions.into());
     }
-    let numbers = tables.attr(Attr::Record(numbers));
+    let numbers = tables.attr(numbers.into());
     // Sorted indices need not stay so with the iotas in front. Unique ones stay unique.
     tables.head(head.with(names.field, numbers).with("indices_are_sorted", None))
 }

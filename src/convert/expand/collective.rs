@@ -3,7 +3,7 @@
 use super::Features;
 use crate::base::{Result, limits};
 use crate::dialect::RecordKind;
-use crate::ir::{Attr, Head, HeadId, OpId, Param, Pass, Program, Record, Rewriter, Tables};
+use crate::ir::{Head, HeadId, OpId, Param, Pass, Program, Record, Rewriter, Tables};
 
 const CHANNEL: &str = "channel_handle";
 
@@ -26,7 +26,7 @@ impl Collectives {
         let Some(mut channel) = channel(tables, &tables[head]).cloned() else { return head };
         self.last_channel = self.last_channel.saturating_add(1);
         channel.params[0] = Param::Int(self.last_channel);
-        let channel = tables.attr(Attr::Record(channel));
+        let channel = tables.attr(channel.into());
         tables.head(tables[head].clone().with(CHANNEL, channel))
     }
 }

@@ -42,7 +42,7 @@ impl Parser<'_> {
 
     fn dialect_attribute(&mut self) -> Result<AttrId> {
         let start = self.offset();
-        let name = self.read(token::prefixed('#', "an attribute"))?;
+        let name = self.read(token::prefixed(b'#', "an attribute"))?;
         let Some(mnemonic) = self.mnemonic(name)? else { return self.attribute_alias(name) };
         let attr = match mnemonic.dialect {
             None | Some(Dialect::Quant | Dialect::Shape) => return self.foreign_attribute(start),
@@ -98,7 +98,7 @@ impl Parser<'_> {
     /// Interns a word, or the contents of a string token.
     pub(super) fn intern(&mut self, contents: &[u8]) -> StrId {
         match token::unescape(contents) {
-            Cow::Borrowed(part) => self.tables.shared_str(self.input, part),
+            Cow::Borrowed(part) => self.tables.shared_str(self.input, self.input.span_of(part)),
             Cow::Owned(bytes) => self.tables.str(bytes),
         }
     }

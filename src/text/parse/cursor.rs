@@ -2,7 +2,7 @@
 //!
 //! Between two calls, the parser stands at the first byte of a token.
 
-use memchr::{memchr_iter, memrchr};
+use memchr::memchr;
 
 use super::Parser;
 use super::token::{self, Token};
@@ -13,9 +13,10 @@ use crate::text::type_text;
 /// Turns offsets into lines and columns, reading each byte once as long as the offsets rise.
 #[derive(Default)]
 pub(super) struct Lines {
-    counted: usize,
-    newlines: usize,
-    line_start: usize,
+    /// The line that the last offset was in: its number from 1, its start, and that of the next.
+    number: usize,
+    start: usize,
+    next: usize,
 }
 
 impl<'a> Parser<'a> {
@@ -211,14 +212,13 @@ impl<'a> Parser<'a> {
     #[inline]
     pub(super) fn position(&mut self) -> Position {
         let (offset, lines) = (self.offset(), &mut self.lines);
-        let passed = &self.text[lines.counted..offset];
-        if let Some(last) = memrchr(b'\n', passed) {
-            lines.newlines += 1 + memchr_iter(b'\n', &passed[..last]).count();
-            lines.line_start = lines.counted + last + 1;
+        while lines.next <= offset {
+            let rest = &self.text[lines.next..];
+            let next = lines.next + memchr(b'\n', rest).unwrap_or(rest.len()) + 1;
+            *lines = Lines { number: lines.number + 1, start: lines.next, next };
         }
-        lines.counted = offset;
-        let from_one = |count: usize| u32::try_from(count + 1).unwrap_or(u32::MAX);
-        Position { line: from_one(lines.newlines), column: from_one(offset - lines.line_start) }
+        let short = |count: usize| u32::try_from(count).unwrap_or(u32::MAX);
+        Position { line: short(lines.number), column: short(offset - lines.start + 1) }
     }
 
     #[cold]

@@ -23,13 +23,13 @@ pub(super) struct Mnemonic<'a> {
 impl<'a> Parser<'a> {
     /// `#name = attribute` or `!name = type`
     pub(super) fn alias_definition(&mut self) -> Result<()> {
-        let sigil = char::from(self.rest[0]);
+        let sigil = self.rest[0];
         let name = self.read(token::prefixed(sigil, "the name of an alias"))?;
         if name.contains(&b'.') {
             return Err(self.about(name, "the alias {} has a `.`, which marks a dialect's names"));
         }
         self.expect("=")?;
-        let entry = if sigil == '#' { self.attribute()?.into() } else { self.ty()?.into() };
+        let entry = if sigil == b'#' { self.attribute()?.into() } else { self.ty()?.into() };
         match self.aliases.insert(name, entry) {
             Some(_) => Err(self.about(name, "the alias {} is defined twice")),
             None => self.check_limits(self.input.offset_of(name)),
@@ -108,7 +108,7 @@ impl<'a> Parser<'a> {
     fn skip_foreign(&mut self, start: usize) -> Result<&'a [u8]> {
         self.rest = &self.text[start..];
         let dialect = if let [sigil @ (b'#' | b'!'), ..] = self.rest {
-            let name = self.read(token::prefixed(char::from(*sigil), "a name"))?;
+            let name = self.read(token::prefixed(*sigil, "a name"))?;
             name[1..].split(|&byte| byte == b'.').next().unwrap_or_default()
         } else {
             if self.read(token::word)? == b"distinct" {
@@ -144,7 +144,7 @@ impl<'a> Parser<'a> {
             text = &text[at..];
             let read = match text[0] {
                 b'"' => token::string(text).map(|(rest, _)| (rest, &[][..])),
-                sigil => token::prefixed(char::from(sigil), "").parse(text),
+                sigil => token::prefixed(sigil, "").parse(text),
             };
             match read {
                 Ok((rest, name)) if self.aliases.contains_key(name) && !rest.starts_with(b"<") => {

@@ -7,7 +7,7 @@ use super::Parser;
 use super::cursor::{ANGLE, ROUND};
 use super::token;
 use crate::base::Result;
-use crate::ir::{Attr, AttrId, Body, Location, OpId, Position, ValueId};
+use crate::ir::{AttrId, Body, Location, OpId, Position, ValueId};
 
 /// The location of an op or block argument.
 #[derive(Clone, Copy)]
@@ -41,8 +41,7 @@ impl<'a> Parser<'a> {
 
     #[inline]
     pub(super) fn place_at(&mut self, at: Position) -> Place<'a> {
-        let point = Attr::Location(Location::Point { file: self.file, at });
-        Place::Known(self.tables.distinct_attr_in(false, point))
+        Place::Known(self.tables.distinct_location(Location::Point { file: self.file, at }))
     }
 
     #[inline]
@@ -51,7 +50,7 @@ impl<'a> Parser<'a> {
             return Ok(None);
         }
         let place =
-            self.between(ROUND, |parser| match token::prefixed('#', "").parse(parser.rest) {
+            self.between(ROUND, |parser| match token::prefixed(b'#', "").parse(parser.rest) {
                 Ok((rest, alias)) if !parser.aliases.contains_key(alias) => {
                     parser.advance(rest);
                     Ok(Place::Later(alias))
@@ -106,7 +105,7 @@ impl<'a> Parser<'a> {
     /// Reads a whole location, or the front of one, which it adds to `open`.
     fn start_location(&mut self, open: &mut Vec<Open>) -> Result<Option<AttrId>> {
         if self.at("#") {
-            let alias = self.read(token::prefixed('#', "a location"))?;
+            let alias = self.read(token::prefixed(b'#', "a location"))?;
             return self.location_alias(alias).map(Some);
         } else if self.at("\"") {
             let name = self.string()?;

@@ -32,7 +32,7 @@ mod window;
 
 use crate::base::{Bytes, Error, Id, Result, limits};
 use crate::dialect::{Dialect, OpKind, OpName};
-use crate::ir::{Attr, AttrId, Builder, Head, Location, Position, Program, Tables, TypeId};
+use crate::ir::{AttrId, Builder, Head, Location, Position, Program, Tables, TypeId};
 
 /// Parses a module. Ops without a location get their place in `file_name`.
 pub(crate) fn parse(input: Bytes, file_name: &str) -> Result<Program> {
@@ -170,7 +170,7 @@ impl<'a> Parser<'a> {
             self.builder.close_region();
             let head = self.tables.head(Head::new(OpName::plain(OpKind::Module)));
             let nowhere = Location::Point { file: self.file, at: Position::default() };
-            let nowhere = self.tables.distinct_attr_in(false, Attr::Location(nowhere));
+            let nowhere = self.tables.distinct_location(nowhere);
             self.builder.close_op(head, nowhere, []);
         }
         Ok(true)
@@ -184,7 +184,8 @@ impl<'a> Parser<'a> {
     #[inline]
     fn check_limits(&self, offset: usize) -> Result<()> {
         let body = self.builder.body();
-        let entries = self.tables.entries().len().max(body.ops.len());
+        let entries =
+            self.tables.attr_ids().len().max(self.tables.type_ids().len()).max(body.ops.len());
         if entries.max(body.types.len()).max(body.uses.len()) > limits::ENTRIES {
             let limit = limits::ENTRIES;
             let message = format!("the text has more than {limit} ops, values or attributes");

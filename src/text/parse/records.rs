@@ -40,7 +40,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn record_of(&mut self, kind: Kind, params: Vec<Param>) -> AttrId {
-        self.tables.attr(Attr::Record(Record { kind, params: params.into() }))
+        self.tables.attr(Record { kind, params: params.into() }.into())
     }
 
     /// A record whose kind is known, so that its dialect and mnemonic may be left out.

@@ -94,7 +94,7 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn label(&mut self) -> Result<&'a [u8]> {
-        self.read(token::prefixed('^', "a block, such as `^bb1`"))
+        self.read(token::prefixed(b'^', "a block, such as `^bb1`"))
     }
 
     pub(super) fn open_block(&mut self, arguments: &[Argument<'a>]) -> Result<IdRange<ValueId>> {
@@ -133,6 +133,6 @@ impl<'a> Parser<'a> {
 
     #[inline]
     pub(super) fn value_name(&mut self) -> Result<&'a [u8]> {
-        self.read(token::prefixed('%', "a value, such as `%0`"))
+        self.read(token::prefixed(b'%', "a value, such as `%0`"))
     }
 }

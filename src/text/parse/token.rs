@@ -7,9 +7,9 @@ use std::borrow::Cow;
 
 use memchr::{memchr2, memchr3};
 use nom::branch::alt;
-use nom::bytes::complete::{tag, take_while, take_while_m_n, take_while1};
+use nom::bytes::complete::{tag, take, take_while, take_while_m_n};
 use nom::character::complete::{char, digit0, digit1, hex_digit1, one_of, u32 as decimal_u32};
-use nom::combinator::{cut, opt, peek, recognize, value, verify};
+use nom::combinator::{cut, opt, peek, value, verify};
 use nom::error::{ContextError, ErrorKind, ParseError, context};
 use nom::multi::{many0, separated_list1};
 use nom::sequence::{delimited, preceded, terminated};
@@ -98,17 +98,29 @@ pub(super) fn word(input: &[u8]) -> Parsed<'_, &[u8]> {
 
 /// A name with its `%`, `^`, `#` or `!`. One that starts with a digit is all digits.
 #[inline]
-pub(super) fn prefixed<'a>(sigil: char, what: &'static str) -> impl Token<'a, &'a [u8]> {
-    let name = alt((digit1, take_while1(|byte| is_in_word(byte) || byte == b'-')));
-    context(what, recognize((char(sigil), name)))
+pub(super) fn prefixed<'a>(sigil: u8, what: &'static str) -> impl Token<'a, &'a [u8]> {
+    move |input: &'a [u8]| {
+        let len = match input {
+            [first, ..] if *first != sigil => 0,
+            [_, name @ ..] if name.first().is_some_and(u8::is_ascii_digit) => {
+                name.iter().take_while(|byte| byte.is_ascii_digit()).count()
+            }
+            [_, name @ ..] => name.iter().take_while(|&&it| is_in_word(it) || it == b'-').count(),
+            [] => 0,
+        };
+        if len == 0 { Err(expected(what, input)) } else { take(1 + len)(input) }
+    }
 }
 
 /// `%name`, and which of its results `#1` picks.
 #[inline]
 pub(super) fn value_use(input: &[u8]) -> Parsed<'_, (&[u8], u32)> {
-    let (rest, name) = prefixed('%', "a value, such as `%0`").parse(input)?;
-    let (rest, index) = opt(preceded(spaced(char('#')), decimal_u32)).parse(rest)?;
-    Ok((rest, (name, index.unwrap_or(0))))
+    let (rest, name) = prefixed(b'%', "a value, such as `%0`").parse(input)?;
+    let (rest, index) = match skip_space(rest) {
+        [b'#', digits @ ..] => decimal_u32::<_, ()>(digits).unwrap_or((rest, 0)),
+        _ => (rest, 0),
+    };
+    Ok((rest, (name, index)))
 }
 
 /// What lies between the quotes of a string, with its escapes checked but not undone.

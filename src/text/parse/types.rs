@@ -194,7 +194,7 @@ impl Parser<'_> {
 
     fn dialect_type(&mut self) -> Result<TypeId> {
         let start = self.offset();
-        let name = self.read(token::prefixed('!', "a type"))?;
+        let name = self.read(token::prefixed(b'!', "a type"))?;
         let Some(mnemonic) = self.mnemonic(name)? else { return self.type_alias(name) };
         let ty = match (mnemonic.dialect, mnemonic.name) {
             (Some(Dialect::Stablehlo), b"token") => self.tables.scalar(Scalar::Token),

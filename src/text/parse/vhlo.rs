@@ -121,7 +121,7 @@ impl<'a> Parser<'a> {
             } else if let Some(&kind) = EnumKind::ALL.iter().find(|kind| named(kind.def().twin)) {
                 return self.enum_case(kind, true);
             } else if let Some(&kind) = RecordKind::ALL.iter().find(|kind| named(kind.def().twin)) {
-                Attr::Record(Record { kind, params: self.named_params(kind, true, ANGLE)?.into() })
+                Record { kind, params: self.named_params(kind, true, ANGLE)?.into() }.into()
             } else {
                 return Err(self.unknown_vhlo_attribute(name));
             };

@@ -174,8 +174,8 @@ impl Writer<'_> {
                     w.ints(&[pairs.int(first), pairs.int(first + 1)]);
                 });
             }
-            (Attr::Record(Record { kind: RecordKind::SdyShardingPerValue, params }), _) => {
-                self.all_stripped(SQUARE, params[0].attrs());
+            (Attr::Record(record), _) if record.kind == RecordKind::SdyShardingPerValue => {
+                self.all_stripped(SQUARE, record.params[0].attrs());
             }
             _ => self.stripped(value),
         }

@@ -50,9 +50,15 @@ const WORTH_A_THREAD: usize = 256 << 10;
 /// Writes nothing if the program holds anything that has no text.
 pub(crate) fn print(program: &Program, style: &Style, out: &mut dyn io::Write) -> Result<()> {
     let root = root_op(program, style.function.as_deref())?;
-    let forms = Forms::new(program, style.generic);
-    let (aliases, resources) = survey(program, &forms, style, root)?;
-    let names = Names::new(program, style.generic);
+    let (names, surveyed) = threads::join(
+        program.body.ops.len(),
+        || Names::new(program, style.generic),
+        || {
+            let forms = Forms::new(program, style.generic);
+            survey(program, &forms, style, root).map(|found| (forms, found))
+        },
+    );
+    let (forms, (aliases, resources)) = surveyed?;
     let produce = |drain: Drain<'_>| {
         let mut w = Writer::new(Sink::new(drain), &program.tables, &aliases);
         w.elide = style.elide;

@@ -253,7 +253,7 @@ impl Survey<'_> {
         let tables = &self.program.tables;
         let mut depths = ByEntry::new(tables, 0u32);
         self.aliased.iter().for_each(|&(entry, _)| *depths.at(entry) = 1);
-        for &entry in tables.entries().iter().filter(|&&it| *self.needs.at(it) != Need::Never) {
+        for entry in tables.entries().filter(|&it| *self.needs.at(it) != Need::Never) {
             let mut deepest = 0;
             shown_children(tables, entry, |child| deepest = deepest.max(*depths.at(child)));
             if deepest > 0 {

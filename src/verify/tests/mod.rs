@@ -99,7 +99,7 @@ fn malformed_types_are_found() {
     let bounded = |shape: &[i64], bounds: &[i64]| {
         flaw(|tables| {
             let params = [Param::Ints(bounds.into())].into();
-            let bounds = tables.attr(Attr::Record(Record { kind: RecordKind::Bounds, params }));
+            let bounds = tables.attr(Record { kind: RecordKind::Bounds, params }.into());
             Type::Tensor {
                 shape: shape.into(),
                 element: tables.scalar(Scalar::I32),

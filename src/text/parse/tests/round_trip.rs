@@ -122,7 +122,7 @@ impl Maker {
         let bounds = shape.iter().map(|&size| if size == DYNAMIC { 5 } else { DYNAMIC });
         let bounds =
             Record { kind: RecordKind::Bounds, params: [Param::Ints(bounds.collect())].into() };
-        let bounds = self.tables.attr_in(self.vhlo, Attr::Record(bounds));
+        let bounds = self.tables.attr_in(self.vhlo, bounds.into());
         let (element, encoding) = (self.element(), self.pick(&[None, Some(bounds)]));
         self.intern(Type::Tensor { shape, element, encoding })
     }
@@ -184,7 +184,7 @@ impl Maker {
             _ => None,
         });
         let record = Record { kind, params: params.collect::<Option<_>>()? };
-        Some(self.tables.attr_in(self.vhlo, Attr::Record(record)))
+        Some(self.tables.attr_in(self.vhlo, record.into()))
     }
 }
 
