@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::base::{IdVec, Version, threads};
+use crate::base::{IdVec, Version};
 use crate::convert;
-use crate::dialect::{OpKind, release};
+use crate::dialect::OpKind;
 use crate::ir::{
     Attr, AttrId, DYNAMIC, Function, HeadId, Location, Program, StrId, Tables, Type, TypeId,
 };
@@ -67,16 +67,6 @@ const SHARDING_KEYS: [&str; 2] = ["sdy.sharding", "mhlo.sharding"];
 
 /// Summarizes a raised program, with its entry and the first `listed` functions.
 pub(crate) fn info(program: &Program, listed: usize) -> Info {
-    let (oldest_version, info) = threads::join(
-        program.body.ops.len(),
-        || convert::oldest_version(program),
-        || summary(program, listed),
-    );
-    Info { oldest_version, ..info }
-}
-
-/// All but the oldest version.
-fn summary(program: &Program, listed: usize) -> Info {
     let Program { tables, body, .. } = program;
     let mut head_counts: IdVec<HeadId, usize> = IdVec::filled(0, tables.head_ids().len());
     body.ops.iter().for_each(|op| head_counts[op.head] += 1);
@@ -103,7 +93,7 @@ fn summary(program: &Program, listed: usize) -> Info {
     }
     Info {
         name: program.head(body.root()).get("sym_name").map(|name| plain_text(tables, name)),
-        oldest_version: release::OLDEST,
+        oldest_version: convert::oldest_version(program),
         functions,
         unlisted_functions,
         op_counts: most_frequent_first(ops.into_values()),

@@ -9,6 +9,11 @@ pub(crate) trait Id: Copy + Eq {
     /// If `index` does not fit in 32 bits. Readers check [`limits::ENTRIES`](super::limits).
     fn new(index: usize) -> Self;
     fn index(self) -> usize;
+
+    #[inline]
+    fn shifted(self, by: usize) -> Self {
+        Self::new(self.index() + by)
+    }
 }
 
 /// Declares id types. An `Option` of one is no larger than the id.
@@ -67,6 +72,12 @@ impl<I: Id> IdRange<I> {
         self.indices().contains(&id.index())
     }
 
+    /// The same number of ids, starting `by` later.
+    #[inline]
+    pub(crate) fn shifted(self, by: usize) -> IdRange<I> {
+        IdRange::new(self.start as usize + by..self.end as usize + by)
+    }
+
     #[inline]
     pub(crate) fn get(self, position: usize) -> Option<I> {
         (position < self.len()).then(|| I::new(self.start as usize + position))
@@ -117,7 +128,8 @@ impl<I: Id, T> IdVec<I, T> {
     #[inline]
     pub(crate) fn add_all(&mut self, values: impl IntoIterator<Item = T>) -> IdRange<I> {
         let start = self.0.len();
-        self.0.extend(values);
+        // Most lists have one or two entries, for which `extend` takes longer to get going.
+        values.into_iter().for_each(|value| self.0.push(value));
         IdRange::new(start..self.0.len())
     }
 

@@ -1,7 +1,10 @@
 //! Using the second core, where there is enough work to pay for a thread.
 
+use std::ops::Range;
 use std::sync::Mutex;
 use std::thread;
+
+use super::{Id, IdRange};
 
 /// Whether a second thread pays for its start in a module of about `ops` ops.
 pub(crate) fn pay_for(ops: usize) -> bool {
@@ -29,6 +32,16 @@ pub(crate) fn join<A: Send, B>(
             .or_else(|| other?.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
         (first.expect("one of the threads took the job"), second)
     })
+}
+
+/// Runs `job` on the first and on the second half of `ops`. Of a few, the second has them all.
+pub(crate) fn halves<I: Id + Send, T: Send>(
+    ops: IdRange<I>,
+    job: impl Fn(IdRange<I>) -> T + Sync,
+) -> (T, T) {
+    let Range { start, end } = ops.indices();
+    let middle = if pay_for(ops.len()) { start.midpoint(end) } else { start };
+    join(ops.len(), || job(IdRange::new(start..middle)), || job(IdRange::new(middle..end)))
 }
 
 /// Frees a module of about `ops` ops without waiting for that, since the process often ends first.

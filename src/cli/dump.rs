@@ -79,7 +79,8 @@ pub(super) fn without_sigil(function: &str) -> String {
 
 /// Each distinct module once, and of several each under a comment that names it.
 pub(super) fn write_text(input: &Input, options: &PrintOptions, out: &mut dyn Write) -> Result<()> {
-    let detail = if options.locations { Detail::Everything } else { Detail::Program };
+    let as_stored = options.locations || options.format == Format::Vhlo;
+    let detail = if as_stored { Detail::Everything } else { Detail::Program };
     for (position, copies) in with_function(input, options)?.iter().enumerate() {
         if position > 0 {
             writeln!(out, "\n// -----\n")?;

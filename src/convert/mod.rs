@@ -8,8 +8,10 @@
 //! ```
 
 mod blockers;
+mod casts;
 mod defaults;
 mod expand;
+mod gates;
 mod inline;
 mod locations;
 mod lower;

@@ -1,19 +1,21 @@
 //! From VHLO of any version to StableHLO, as the reference has it after deserializing.
 
+use super::casts::FoldCasts;
 use super::defaults::is_default;
 use super::map_heads;
 use super::twins::Raiser;
 use crate::base::{Error, IdVec, Result};
 use crate::dialect::{FieldKind, OpKind, OpName, RecordKind, Scalar, Slot, Wire};
-use crate::ir::{
-    Attr, AttrId, Elements, Head, HeadId, OpId, Param, Pass, Program, Record, Rewriter, Tables,
-};
+use crate::ir::{Attr, AttrId, Elements, Head, HeadId, OpId, Param, Program, Record, Tables};
 
 /// Raises every op, type and attribute. Unversioned ops only get today's form of their fields.
 pub(crate) fn raise(program: &mut Program) -> Result<()> {
     let was_stored = program.is_stored();
-    let mut raiser = Raiser::default();
-    map_heads(program, |tables, head| raise_head(tables, &mut raiser, head))?;
+    let mut raiser = Raiser::new(&program.tables);
+    map_heads(program, |tables, id| {
+        let head = raise_head(tables, &mut raiser, id)?;
+        Ok(if head == tables[id] { id } else { tables.head(head) })
+    })?;
 
     let Program { tables, body, .. } = program;
     body.types.iter_mut().for_each(|ty| *ty = raiser.ty(tables, *ty));
@@ -28,10 +30,10 @@ pub(crate) fn raise(program: &mut Program) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn raise_head(tables: &mut Tables, raiser: &mut Raiser, id: HeadId) -> Result<HeadId> {
+pub(super) fn raise_head(tables: &mut Tables, raiser: &mut Raiser, id: HeadId) -> Result<Head> {
     let mut old = tables[id].clone();
     old.attrs_mut().for_each(|attr| *attr = raiser.attr(tables, *attr));
-    let Some(name) = old.known() else { return Ok(tables.head(old)) };
+    let Some(name) = old.known() else { return Ok(old) };
     let plain = OpName::plain(name.kind);
     let mut head = Head::new(plain);
     for (slot, value) in plain.slots().iter().zip(&mut head.values) {
@@ -41,7 +43,7 @@ pub(super) fn raise_head(tables: &mut Tables, raiser: &mut Raiser, id: HeadId) -
         };
     }
     let attributes = tables.attributes_of(&old).to_vec();
-    Ok(tables.head_with(head, attributes))
+    Ok(tables.attach(head, attributes))
 }
 
 /// The value of an unversioned slot, from a VHLO head whose attributes are raised already.
@@ -133,22 +135,5 @@ fn return_from_functions(program: &mut Program) {
             }
             around.push((op.end, kind == Some(OpKind::Func)));
         }
-    }
-}
-
-/// Removes the casts that joined VHLO to other dialects, whose two sides are equal by now.
-struct FoldCasts;
-
-impl Pass for FoldCasts {
-    fn op(&mut self, rewriter: &mut Rewriter<'_>, op: OpId) -> Result<()> {
-        let old = rewriter.old;
-        let is_cast = rewriter.tables[old[op].head].kind() == Some(OpKind::Cast);
-        let trivial = || old.operand_types(op).eq(old.result_types(op).iter().copied());
-        if !is_cast || op == old.root() || !old[op].regions.is_empty() || !trivial() {
-            return rewriter.copy(op, self);
-        }
-        let operands = rewriter.operands(op);
-        rewriter.replace_all(old[op].results, operands);
-        Ok(())
     }
 }

@@ -3,13 +3,14 @@
 
 use foldhash::HashMap;
 
-use super::defaults::{int_or_case, is_default};
+use super::defaults::is_default;
+use super::gates::needs_gate;
 use super::lower::versioned_kind;
 use super::twins::stays_unversioned;
-use crate::base::{IdVec, Memo, Version};
+use crate::base::{IdRange, IdVec, Memo, Version, threads};
 use crate::dialect::release::{MIXED_DIALECTS, OLDEST};
-use crate::dialect::{Dialect, EnumKind, FieldKind, FloatKind, Gate, OpKind, RecordKind, Scalar};
-use crate::ir::{Attr, AttrId, Entry, Head, HeadId, OpId, Param, Program, Tables, Type, TypeId};
+use crate::dialect::{Dialect, FieldKind, Gate, OpKind};
+use crate::ir::{Attr, AttrId, Entry, Head, HeadId, OpId, Program, Tables, Type, TypeId};
 
 /// One reason for which an op needs a version.
 #[derive(Clone, Copy, Debug)]
@@ -40,57 +41,76 @@ type Need = (Version, Cause);
 
 /// All that needs a version above `floor`, in the order of the ops.
 pub(crate) fn requirements(program: &Program, floor: Version) -> Vec<Requirement> {
-    let mut found = Vec::new();
-    visit(program, floor, |requirement| found.push(requirement));
+    let (mut found, later) = threads::halves(program.body.ops.ids(), |ops| {
+        let mut found = Vec::new();
+        visit(program, ops, floor, |requirement| found.push(requirement));
+        found
+    });
+    found.extend(later);
     found
 }
 
 /// The oldest version that the program can be written for.
 pub(crate) fn oldest_version(program: &Program) -> Version {
-    let mut oldest = OLDEST;
-    visit(program, OLDEST, |requirement| oldest = oldest.max(requirement.since));
-    oldest
+    let (first, second) = threads::halves(program.body.ops.ids(), |ops| {
+        let mut oldest = OLDEST;
+        visit(program, ops, OLDEST, |requirement| oldest = oldest.max(requirement.since));
+        oldest
+    });
+    first.max(second)
 }
 
-fn visit(program: &Program, floor: Version, mut found: impl FnMut(Requirement)) {
+fn visit(
+    program: &Program,
+    ops: IdRange<OpId>,
+    floor: Version,
+    mut found: impl FnMut(Requirement),
+) {
     let Program { tables, body, .. } = program;
-    let mut entries =
-        EntryNeeds { tables, floor, seen: Default::default(), needs: HashMap::default() };
-    let above = |need: &Need| need.0 > floor;
-    let any_type = tables.type_ids().iter().any(|ty| entries.of(ty.into()).is_some());
-    let mut heads: IdVec<HeadId, Option<Box<[Need]>>> =
-        IdVec::filled(None, tables.head_ids().len());
+    let (seen, needs) = Default::default();
+    let mut entries = EntryNeeds { tables, floor, seen, needs, no_type_has_needs: false };
+    let any_type = !ops.is_empty() && entries.may_be_in_types();
+    // The needs of each head that has any.
+    let mut needs: HashMap<HeadId, Vec<Need>> = HashMap::default();
+    let mut states = IdVec::filled(HeadState::Unseen, tables.head_ids().len());
 
-    // Whether a head is known to need nothing, whichever op has it.
-    let mut settled = IdVec::filled(false, heads.len());
-
-    for op in body.ops.ids() {
-        if settled[body[op].head] {
+    for op in ops {
+        let id = body[op].head;
+        if states[id] == HeadState::Settled {
             continue;
         }
-        let head = program.head(op);
-        let mut report = |&(since, cause): &Need| found(Requirement { op, since, cause });
-        let own = heads[body[op].head]
-            .get_or_insert_with(|| entries.of_head(head).into_iter().filter(above).collect());
-        own.iter().for_each(&mut report);
-        let Some(kind) = head.kind().and_then(versioned_kind) else { continue };
-        settled[body[op].head] = own.is_empty() && !any_type && kind.def().gates.is_empty();
-        for &gate in kind.def().gates.iter().filter(|gate| gate.since() > floor) {
-            if needs_gate(program, op, gate) {
-                report(&(gate.since(), Cause::Gate(gate)));
-            }
+        let (head, kind) = (&tables[id], tables[id].kind().and_then(versioned_kind));
+        let gates = kind.map_or(&[][..], |kind| kind.def().gates);
+        let gates = gates.iter().filter(|gate| gate.since() > floor);
+        if states[id] == HeadState::Unseen {
+            let own = entries.of_head(head);
+            let settled = own.is_empty() && !any_type && gates.clone().next().is_none();
+            states[id] = if settled { HeadState::Settled } else { HeadState::Open };
+            needs.extend((!own.is_empty()).then_some((id, own)));
         }
-        if any_type {
+        let mut report = |&(since, cause): &Need| found(Requirement { op, since, cause });
+        let own = needs.get(&id).map_or(&[][..], Vec::as_slice);
+        own.iter().for_each(&mut report);
+        for &gate in gates.filter(|&&gate| needs_gate(program, op, gate)) {
+            report(&(gate.since(), Cause::Gate(gate)));
+        }
+        if any_type && kind.is_some() {
             let arguments = body.blocks_of(op).flat_map(|block| body.argument_types(block));
             let defined = body.result_types(op).iter().chain(arguments).copied();
-            let newest = body
-                .operand_types(op)
-                .chain(defined)
-                .filter_map(|ty| entries.of(ty.into()))
-                .max_by_key(|need| need.0);
-            newest.iter().filter(|need| !own.contains(need)).for_each(report);
+            let needs =
+                body.operand_types(op).chain(defined).filter_map(|ty| entries.of(ty.into()));
+            needs.max_by_key(|need| need.0).iter().filter(|it| !own.contains(it)).for_each(report);
         }
     }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum HeadState {
+    Unseen,
+    /// It needs something, or an op with it may.
+    Open,
+    /// It needs nothing, whichever op has it.
+    Settled,
 }
 
 /// Finds the newest part of each type and attribute.
@@ -101,10 +121,28 @@ struct EntryNeeds<'a> {
     /// Whether each entry has a need. Few do, and those are in `needs`.
     seen: (Memo<TypeId, bool>, Memo<AttrId, bool>),
     needs: HashMap<Entry, Need>,
+    no_type_has_needs: bool,
 }
 
 impl EntryNeeds<'_> {
+    /// Whether any type needs something. Nearly all are tensors and functions, which are as old as
+    /// VHLO and whose parts are types too, so they need not be looked into.
+    fn may_be_in_types(&mut self) -> bool {
+        let tables = self.tables;
+        let plain =
+            |ty| matches!(tables[ty], Type::Tensor { encoding: None, .. } | Type::Function { .. });
+        let any = tables.type_ids().iter().any(|ty| !plain(ty) && self.of(ty.into()).is_some());
+        self.no_type_has_needs = !any;
+        any
+    }
+
     fn of_head(&mut self, head: &Head) -> Vec<Need> {
+        let mut needs = self.all_of_head(head);
+        needs.retain(|need| need.0 > self.floor);
+        needs
+    }
+
+    fn all_of_head(&mut self, head: &Head) -> Vec<Need> {
         let tables = self.tables;
         let discardable = tables.attributes_of(head).iter().map(|entry| entry.1);
         let Some(kind) = head.kind().and_then(versioned_kind) else {
@@ -151,13 +189,16 @@ impl EntryNeeds<'_> {
             }
         }
         needs.extend(discardable.filter_map(|attr| self.of(attr.into())));
-        let mut seen = foldhash::HashSet::default();
-        needs.retain(|need| seen.insert(need.1));
+        if needs.len() > 1 {
+            let mut seen = foldhash::HashSet::default();
+            needs.retain(|need| seen.insert(need.1));
+        }
         needs
     }
 
     fn of(&mut self, entry: Entry) -> Option<Need> {
         let has_need = match entry {
+            Entry::Type(_) if self.no_type_has_needs => return None,
             Entry::Type(ty) => self.seen.0.get(ty),
             Entry::Attr(attr) => self.seen.1.get(attr),
         };
@@ -207,47 +248,5 @@ impl EntryNeeds<'_> {
             }
         }
         None
-    }
-}
-
-fn needs_gate(program: &Program, op: OpId, gate: Gate) -> bool {
-    let Program { tables, body, .. } = program;
-    let head = program.head(op);
-    let mut elements = body.operand_types(op).map(|ty| tables.element_of(ty));
-    match gate {
-        Gate::SeveralOperands(_) => body[op].operands.len() != 1 || body[op].results.len() != 1,
-        Gate::Regions(_) => !body[op].regions.is_empty(),
-        Gate::Promotion => elements
-            .zip(body.result_types(op))
-            .any(|(input, &result)| input != tables.element_of(result)),
-        Gate::TypedFfi => {
-            let config = head.get("backend_config").and_then(|config| tables.as_dictionary(config));
-            config.is_some_and(|entries| !entries.is_empty())
-                || head.get("api_version").and_then(|api| int_or_case(tables, api))
-                    == Some(EnumKind::TYPED_FFI)
-        }
-        Gate::FutureOperand => {
-            body.operand_types(op).any(|ty| matches!(tables[ty], Type::Future(_)))
-        }
-        Gate::MixedFloat8 => {
-            let mut float8 = || {
-                tables
-                    .as_scalar(elements.next()?)
-                    .filter(|s| matches!(s, Scalar::Float(kind) if kind.def().width() == 8))
-            };
-            float8().zip(float8()).is_some_and(|(lhs, rhs)| lhs != rhs)
-        }
-        Gate::Float8Algorithm => {
-            ["lhs_precision_type", "rhs_precision_type"].into_iter().any(|name| {
-                let whole = head
-                    .get("algorithm")
-                    .and_then(|attr| tables.as_record(attr, RecordKind::DotAlgorithm));
-                let ty = match whole.map(|record| record.get(name)) {
-                    Some(Param::Type(ty)) => Some(*ty),
-                    _ => head.get(name).and_then(|attr| tables.as_type(attr)),
-                };
-                ty.and_then(|ty| tables.as_scalar(ty)) == Some(Scalar::Float(FloatKind::F8E4M3FN))
-            })
-        }
     }
 }

@@ -20,6 +20,7 @@ pub(crate) fn retarget(program: &mut Program, target: Option<Version>) -> Result
         };
         let name = target.map_or(Ok(own), |target| revision_at(own.kind, target))?;
         let raised = raise_head(tables, &mut raiser, head)?;
-        lower_head(tables, &mut lowerer, raised, name)
+        let lowered = lower_head(tables, &mut lowerer, &raised, name)?;
+        Ok(if lowered == tables[head] { head } else { tables.head(lowered) })
     })
 }

@@ -2,7 +2,9 @@
 
 use crate::base::{Error, Memo, Result};
 use crate::dialect::{Dialect, EnumKind, RecordKind, Scalar, Wire};
-use crate::ir::{Attr, AttrId, ChildMut, Elements, Entry, Param, Record, Tables, Type, TypeId};
+use crate::ir::{
+    Attr, AttrId, Child, ChildMut, Elements, Entry, Param, Record, Tables, Type, TypeId,
+};
 use crate::text;
 
 /// Remembers each entry that it has raised.
@@ -14,6 +16,17 @@ pub(super) struct Raiser {
 }
 
 impl Raiser {
+    /// Knows from the start which types are unversioned through and through, as all of text's are.
+    pub(super) fn new(tables: &Tables) -> Raiser {
+        let mut raiser = Raiser::default();
+        for ty in tables.type_ids() {
+            if raiser.is_raised(tables, ty) {
+                raiser.types.set(ty, ty);
+            }
+        }
+        raiser
+    }
+
     /// For attributes that are lowered again at once, whose types would only come back the same.
     pub(super) fn keeping_types() -> Raiser {
         Raiser { keeps_types: true, ..Raiser::default() }
@@ -25,12 +38,6 @@ impl Raiser {
     }
 
     fn new_type(&mut self, tables: &mut Tables, id: TypeId) -> TypeId {
-        if let Type::Tensor { element, encoding: None, .. } = tables[id]
-            && !tables.is_vhlo(id)
-            && self.ty(tables, element) == element
-        {
-            return self.types.set(id, id);
-        }
         let mut ty = tables[id].clone();
         ty.children_mut(|child| self.child(tables, child));
         let raised = match ty {
@@ -44,8 +51,11 @@ impl Raiser {
         if let Some(raised) = self.attrs.get(id) {
             return raised;
         }
-        if tables.as_location(id).is_some() {
-            return id;
+        match tables[id] {
+            Attr::Location(_) => return id,
+            Attr::Type(_) if self.keeps_types => return id,
+            Attr::Type(ty) if !tables.is_vhlo(id) && self.types.get(ty) == Some(ty) => return id,
+            _ => {}
         }
         let mut attr = tables[id].clone();
         attr.children_mut(|child| self.child(tables, child));
@@ -67,6 +77,15 @@ impl Raiser {
             attr => tables.attr(attr),
         };
         self.attrs.set(id, raised)
+    }
+
+    /// Whether a type is known to be unversioned through and through.
+    fn is_raised(&self, tables: &Tables, ty: TypeId) -> bool {
+        let mut raised = !tables.is_vhlo(ty);
+        tables[ty].children(|child| {
+            raised &= matches!(child, Child::Type(&ty) if self.types.get(ty) == Some(ty));
+        });
+        raised
     }
 
     fn child(&mut self, tables: &mut Tables, child: ChildMut<'_>) {
@@ -105,10 +124,12 @@ pub(super) struct Lowerer {
 }
 
 impl Lowerer {
+    #[inline]
     pub(super) fn ty(&mut self, tables: &mut Tables, id: TypeId) -> Result<TypeId> {
-        if let Some(lowered) = self.types.get(id) {
-            return Ok(lowered);
-        }
+        self.types.get(id).map_or_else(|| self.new_type(tables, id), Ok)
+    }
+
+    fn new_type(&mut self, tables: &mut Tables, id: TypeId) -> Result<TypeId> {
         if tables.is_vhlo(id) {
             return Ok(id);
         }
@@ -136,7 +157,9 @@ impl Lowerer {
         if let Some(lowered) = self.attrs.get(id) {
             return Ok(lowered);
         }
-        if stays_unversioned(tables, id) {
+        let is_lowered =
+            matches!(tables[id], Attr::Type(ty) if tables.is_vhlo(id) && tables.is_vhlo(ty));
+        if is_lowered || stays_unversioned(tables, id) {
             return Ok(id);
         }
         let mut attr = match tables[id].clone() {
@@ -160,6 +183,11 @@ impl Lowerer {
         attr.children_mut(|child| self.child(tables, child, &mut outcome));
         let lowered = outcome.map(|()| tables.attr_in(true, attr))?;
         Ok(self.attrs.set(id, lowered))
+    }
+
+    /// The type that each lowered one came from.
+    pub(super) fn origins(&self, tables: &Tables) -> foldhash::HashMap<TypeId, TypeId> {
+        tables.type_ids().iter().filter_map(|ty| Some((self.types.get(ty)?, ty))).collect()
     }
 
     fn child(&mut self, tables: &mut Tables, child: ChildMut<'_>, outcome: &mut Result<()>) {

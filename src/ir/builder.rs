@@ -8,8 +8,9 @@
 
 use foldhash::HashMap;
 
+use super::import::Imported;
 use super::{AttrId, Block, BlockId, Body, HeadId, Op, OpId, TypeId, ValueId};
-use crate::base::{Error, Id, IdRange, Result, limits};
+use crate::base::{Error, Id, IdRange, Result, limits, threads};
 
 #[derive(Default)]
 pub(crate) struct Builder {
@@ -37,6 +38,11 @@ impl Builder {
     #[inline]
     pub(crate) fn body(&self) -> &Body {
         &self.body
+    }
+
+    /// Whether nothing has been opened but the root, its first region and a block.
+    pub(crate) fn is_at_start(&self) -> bool {
+        self.body.ops.len() == 1 && self.regions.is_empty()
     }
 
     /// Adds an op without regions, and gives its results.
@@ -121,6 +127,38 @@ impl Builder {
         if let Some(block) = self.blocks[first_block..].last_mut() {
             block.span = IdRange::new(block.span.indices().start..self.body.ops.len());
         }
+    }
+
+    /// Adds to the open block all that is inside the root of `other`, which has just one block and
+    /// whose tables have been `imported`. Gives how far the ids of its ops and values have moved.
+    pub(crate) fn append(&mut self, mut other: Body, imported: &Imported) -> (usize, usize) {
+        let body = &mut self.body;
+        let (ops, values, uses) = (body.ops.len() - 1, body.types.len(), body.uses.len());
+        let (regions, blocks) = (body.regions.len(), body.blocks.len());
+        // The root was the last to close.
+        other.regions.pop();
+        other.blocks.pop();
+        body.ops.extend(other.ops.iter().skip(1).map(|op| Op {
+            head: imported.heads[op.head],
+            location: imported.attrs[op.location],
+            operands: op.operands.shifted(uses),
+            results: op.results.shifted(values),
+            regions: op.regions.shifted(regions),
+            end: op.end.shifted(ops),
+            offset: op.offset,
+        }));
+        body.types.extend(other.types.iter().map(|&ty| imported.types[ty]));
+        body.uses.extend(other.uses.iter().map(|value| value.shifted(values)));
+        body.regions.extend(other.regions.iter().map(|region| region.shifted(blocks)));
+        body.blocks.extend(other.blocks.drain(..).map(
+            |Block { arguments, mut locations, span }| {
+                locations.iter_mut().for_each(|location| *location = imported.attrs[*location]);
+                Block { arguments: arguments.shifted(values), locations, span: span.shifted(ops) }
+            },
+        ));
+        body.successors.extend(other.successors.drain().map(|(op, to)| (op.shifted(ops), to)));
+        threads::discard(other.ops.len(), other);
+        (ops, values)
     }
 
     /// A stand-in for a value that is used before it is defined.

@@ -17,7 +17,6 @@ pub(crate) enum Child<'a> {
     Attr(&'a AttrId),
 }
 
-#[expect(dead_code, reason = "both visitors share one body, though no pass changes bytes")]
 pub(crate) enum ChildMut<'a> {
     Str(&'a mut StrId),
     Blob(&'a mut BlobId),

@@ -112,13 +112,9 @@ impl Head {
 }
 
 impl Tables {
-    /// Interns `head` with the given `(key, value)` pairs as its attributes, of which those that
-    /// name a property go into its slot. The keys are builtin strings.
-    pub(crate) fn head_with(
-        &mut self,
-        mut head: Head,
-        mut entries: Vec<(AttrId, AttrId)>,
-    ) -> HeadId {
+    /// Gives `head` these `(key, value)` pairs as its attributes, of which those that name a
+    /// property go into its slot. The keys are builtin strings.
+    pub(crate) fn attach(&mut self, mut head: Head, mut entries: Vec<(AttrId, AttrId)>) -> Head {
         if let Some(name) = head.known() {
             entries.retain(|&(key, value)| {
                 let position = self.as_str(key).and_then(|key| name.position(key));
@@ -126,6 +122,12 @@ impl Tables {
             });
         }
         head.attributes = (!entries.is_empty()).then(|| self.dictionary(entries));
+        head
+    }
+
+    /// Interns what [`Tables::attach`] gives.
+    pub(crate) fn head_with(&mut self, head: Head, entries: Vec<(AttrId, AttrId)>) -> HeadId {
+        let head = self.attach(head, entries);
         self.head(head)
     }
 

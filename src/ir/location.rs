@@ -54,6 +54,14 @@ pub(super) struct Locations {
     looked_up: [bool; 2],
 }
 
+impl Locations {
+    /// Whether all so far of this one's class have come as [distinct](Tables::distinct_location).
+    #[inline]
+    pub(super) fn is_distinct(&self, location: &Location) -> bool {
+        location.class().is_some_and(|class| !self.looked_up[class])
+    }
+}
+
 impl Location {
     /// 0 for a point and 1 for a location that holds others: the kinds that there are many of.
     #[inline]

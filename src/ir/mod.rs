@@ -12,6 +12,7 @@ mod entry;
 mod extent;
 mod float;
 mod head;
+mod import;
 mod intern;
 mod location;
 mod program;

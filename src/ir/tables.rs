@@ -157,6 +157,10 @@ impl Tables {
         self.strings.values()
     }
 
+    pub(super) fn blobs(&self) -> &IdVec<BlobId, Bytes> {
+        self.blobs.values()
+    }
+
     pub(crate) fn type_ids(&self) -> IdRange<TypeId> {
         self.types.values.ids()
     }

@@ -39,13 +39,8 @@ type Check<T = ()> = Result<T, String>;
 
 /// Every fault of a program, in the order of its ops.
 pub(crate) fn verify(program: &Program) -> Vec<Error> {
-    let ops = program.body.ops.len();
-    let half = if threads::pay_for(ops) { ops / 2 } else { 0 };
-    let (mut faults, later) = threads::join(
-        ops,
-        || verify_share(program, IdRange::new(0..half)),
-        || verify_share(program, IdRange::new(half..ops)),
-    );
+    let (mut faults, later) =
+        threads::halves(program.body.ops.ids(), |ops| verify_share(program, ops));
     faults.extend(later);
     faults
 }

@@ -3,7 +3,7 @@
 //! waiting and all errors to the general way.
 
 use super::entries::{Entries, Kind, State};
-use super::primitives::varint;
+use super::primitives::{small_varint, varint};
 use crate::bytecode::codes::attr;
 use crate::ir::{AttrId, Location, Position};
 
@@ -21,7 +21,7 @@ impl Entries<'_, '_> {
             (_, attr::STRING) => return self.finish_string(slot),
             (rest, attr::NAME) => {
                 let [name, child] = numbers(rest)?;
-                Location::Name { name: self.name(name)?, child: self.ready(child, Kind::Location)? }
+                Location::Name { child: self.ready(child, Kind::Location)?, name: self.name(name)? }
             }
             (rest, attr::CALL_SITE) => {
                 let [callee, caller] = numbers(rest)?.map(|it| self.ready(it, Kind::Location));
@@ -66,7 +66,7 @@ impl Entries<'_, '_> {
     /// What follows the code of a builtin attribute, and that code.
     #[inline]
     fn code(&self, slot: usize) -> Option<(&[u8], u64)> {
-        varint(self.builtin_bytes(slot)?).ok()
+        small_varint(self.builtin_bytes(slot)?).ok()
     }
 }
 

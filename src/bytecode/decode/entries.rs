@@ -49,6 +49,7 @@ pub(super) struct Entries<'a, 'd> {
     pub(super) attrs: Vec<Stored<AttrId>>,
     pub(super) types: Vec<Stored<TypeId>>,
     known_dialects: Vec<Option<Dialect>>,
+    detail: Detail,
 }
 
 impl<'a, 'd> Entries<'a, 'd> {
@@ -88,8 +89,17 @@ impl<'a, 'd> Entries<'a, 'd> {
         let names = decoder.layout.dialects.iter().map(|dialect| &decoder.tables[dialect.name]);
         let known_dialects = names.map(Dialect::find).collect();
         let (states, stack) = (vec![State::Unread; count], Vec::new());
-        let mut entries =
-            Entries { decoder, section, starts, states, stack, attrs, types, known_dialects };
+        let mut entries = Entries {
+            decoder,
+            section,
+            starts,
+            states,
+            stack,
+            attrs,
+            types,
+            known_dialects,
+            detail,
+        };
         // Writers put a child after its first parent, so going backwards few entries have to wait.
         for slot in (0..count).rev() {
             if detail == Detail::Everything || !entries.may_be_call_stack(slot) {
@@ -237,11 +247,15 @@ impl<'a, 'd> Entries<'a, 'd> {
     #[inline]
     fn intern(&mut self, slot: usize, raw: Raw, form: Form) -> Result<()> {
         let vhlo = self.known_dialects[self.stored(slot).0] == Some(Dialect::Vhlo);
+        // Where the twin differs in its flag alone, making that at once spares raising it.
+        let stays_vhlo = vhlo && self.detail == Detail::Everything;
         let entry = match raw {
             Raw::Interned(entry) => entry,
             Raw::Type(ty @ Type::Foreign(_)) => self.decoder.tables.ty(ty).into(),
+            Raw::Type(ty @ Type::Buffer { .. }) => self.decoder.tables.type_in(vhlo, ty).into(),
+            Raw::Type(ty) => self.decoder.tables.type_in(stays_vhlo, ty).into(),
             Raw::Attr(attr @ Attr::Foreign(_)) => self.decoder.tables.attr(attr).into(),
-            Raw::Type(ty) => self.decoder.tables.type_in(vhlo, ty).into(),
+            Raw::Attr(attr @ Attr::Type(_)) => self.decoder.tables.attr_in(stays_vhlo, attr).into(),
             Raw::Attr(mut attr) => {
                 self.check(&mut attr, vhlo).map_err(|problem| self.fault(slot, problem))?;
                 match attr {

@@ -60,9 +60,9 @@ impl Entries<'_, '_> {
             op.head = heads[op.head];
         }
         for argument in body.blocks.iter_mut().flat_map(|block| &mut block.locations) {
-            // The name of a function's argument is in its location, so that is never passed over.
-            if argument.index() < self.attrs.len() {
-                self.attr_at(argument.index())?;
+            // An argument's name is in its location, which is short where it has no call stack.
+            if self.states.get(argument.index()) == Some(&State::Unread) {
+                self.finish_call_stack(argument.index());
             }
             let location = self.location_at(argument.index(), &mut unknown);
             *argument = location.map_err(|error| error.at(base))?;

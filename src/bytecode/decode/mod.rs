@@ -33,7 +33,8 @@ use crate::ir::{Program, StrId, Tables};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Detail {
     Everything,
-    /// All but the ops' call stacks, which are neither checked nor kept. The layout is of no use.
+    /// What a program needs that is about to be raised. The ops' call stacks are neither checked
+    /// nor kept, most types come unversioned already, and the layout is of no use.
     Program,
 }
 

@@ -114,21 +114,18 @@ impl Ops {
         let location = self.location(r)?;
         let head = self.head(r, name, parts, start)?;
 
+        let ty =
+            |r: &mut Reader<'_>| r.index("the type of a result", Table::Types, self.sizes.types);
         self.results.clear();
         for _ in 0..if has(mask::RESULTS) { r.count("the number of results")? } else { 0 } {
-            self.results.push(Id::new(r.index(
-                "the type of a result",
-                Table::Types,
-                self.sizes.types,
-            )?));
+            self.results.push(Id::new(ty(r)?));
         }
+        let visible = &mut self.values[scope.first..];
         self.operands.clear();
         for _ in 0..if has(mask::OPERANDS) { r.count("the number of operands")? } else { 0 } {
-            let slot = scope.first
-                + r.index("an operand", Table::Values, self.values.len() - scope.first)?;
+            let slot = r.index("an operand", Table::Values, visible.len())?;
             // A placeholder's type is never read: the decoder builds, and looks at nothing.
-            let value =
-                self.values[slot].get_or_insert_with(|| self.builder.placeholder(TypeId::new(0)));
+            let value = visible[slot].get_or_insert_with(|| self.builder.placeholder(Id::new(0)));
             self.operands.push(*value);
         }
         if has(mask::SUCCESSORS) {

@@ -27,6 +27,15 @@ pub(super) fn varint(input: &[u8]) -> Parsed<'_, u64> {
     }
 }
 
+/// A [`varint`] that nearly always takes one byte. Branching on that lets the processor run ahead.
+#[inline(always)]
+pub(super) fn small_varint(input: &[u8]) -> Parsed<'_, u64> {
+    match *input {
+        [byte, ref rest @ ..] if byte & 1 == 1 => Ok((rest, u64::from(byte >> 1))),
+        _ => varint_by_bytes(input),
+    }
+}
+
 #[cold]
 fn varint_by_bytes(input: &[u8]) -> Parsed<'_, u64> {
     let (rest, first) = le_u8(input)?;

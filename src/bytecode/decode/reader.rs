@@ -4,7 +4,7 @@ use nom::bytes::complete::take;
 use nom::number::complete::le_u8;
 
 use super::field::{Field, Owner, Table, Value};
-use super::primitives::{Parsed, nul_terminated, varint};
+use super::primitives::{Parsed, nul_terminated, small_varint, varint};
 use crate::base::{Bytes, Error, Result, limits};
 use crate::bytecode::codes::PADDING;
 
@@ -98,7 +98,7 @@ impl<'a> Reader<'a> {
 
     #[inline(always)]
     pub(super) fn flagged(&mut self, what: &'static str) -> Result<(u64, bool)> {
-        self.field(what, varint(self.rest), |both, _| {
+        self.field(what, small_varint(self.rest), |both, _| {
             let (number, flag) = (both >> 1, both & 1 == 1);
             Ok(((number, flag), Value::Flagged(number, flag)))
         })
@@ -108,7 +108,7 @@ impl<'a> Reader<'a> {
     #[inline(always)]
     pub(super) fn count(&mut self, what: &'static str) -> Result<usize> {
         let owner = self.owner;
-        self.field(what, varint(self.rest), |count, rest| {
+        self.field(what, small_varint(self.rest), |count, rest| {
             Ok((fitting(count, rest, what, owner)?, Value::Number(count)))
         })
     }

@@ -2,8 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::writer::Writer;
-use super::{Encoder, Keep};
+use super::Keep;
 use crate::base::{Error, IdVec, Result};
 use crate::bytecode::codes::since;
 use crate::bytecode::{Header, Layout, record};
@@ -113,38 +112,5 @@ fn plan_known(tables: &mut Tables, mut head: Head, name: OpName, generation: u8)
         name: head.name,
         dictionary,
         record: (!fields.is_empty()).then_some(Record::Fields(fields)),
-    }
-}
-
-/// The properties section. Records are numbered by first use, and equal ones are shared.
-#[derive(Default)]
-pub(super) struct Records {
-    indices: HashMap<Vec<u8>, u32>,
-    data: Vec<u8>,
-}
-
-impl Records {
-    pub(super) fn index(&mut self, encoder: &Encoder<'_>, record: &Record) -> u32 {
-        let mut bytes = Vec::new();
-        match record {
-            Record::Opaque(blob) => bytes.extend_from_slice(&encoder.tables[*blob]),
-            Record::Fields(fields) => fields.iter().for_each(|field| match *field {
-                (Some(attr), false) => encoder.attr_ref(&mut bytes, attr),
-                (attr, _) => encoder.optional_attr_ref(&mut bytes, attr),
-            }),
-        }
-        let next = self.indices.len() as u32;
-        *self.indices.entry(bytes).or_insert_with_key(|bytes| {
-            self.data.size(bytes.len());
-            self.data.extend_from_slice(bytes);
-            next
-        })
-    }
-
-    pub(super) fn section(self) -> Vec<u8> {
-        let mut section = Vec::new();
-        section.size(self.indices.len());
-        section.extend(self.data);
-        section
     }
 }

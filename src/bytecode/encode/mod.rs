@@ -8,6 +8,8 @@ mod names;
 mod numbering;
 mod ops;
 mod order;
+mod records;
+mod regions;
 mod resources;
 mod sections;
 mod types;
@@ -16,6 +18,7 @@ mod writer;
 
 use self::names::Strings;
 use self::numbering::Numbering;
+use self::regions::Regions;
 use super::codes::since;
 use super::{Header, Layout, Section};
 use crate::base::{Error, Output, Result, threads};
@@ -53,17 +56,21 @@ pub(crate) fn encode(
     let remade = use_orders::remade(&program.tables, header);
     let Program { tables, body, resources, .. } = program;
     let (body, as_read) = (&*body, keep == Keep::Everything);
-    let (derived, numbering) = threads::join(
+    let ((regions, derived), numbering) = threads::join(
         body.ops.len(),
-        || (!as_read).then(|| ops::derive_layout(body, &remade)),
+        || match as_read {
+            true => (Regions::of(body, Some(&layout.isolated)), None),
+            false => (Regions::of(body, None), Some(use_orders::derive(body, &remade))),
+        },
         || Numbering::new(tables, body, resources, &heads, layout, keep),
     );
 
+    let use_orders = derived.as_ref().unwrap_or(&layout.use_orders);
     let with = |strings| Encoder { tables, header, numbering: &numbering, strings };
     let mut encoder = with(Strings::new(tables, &numbering.layout.strings));
     let ((ops, properties), named) = threads::join(
         body.ops.len(),
-        || with(Strings::default()).ops(body, &heads, derived.as_ref().unwrap_or(layout)),
+        || with(Strings::default()).ops(body, &heads, &regions, use_orders),
         || {
             // Strings are numbered by first use, so this order matters. Ops name none.
             let named = (encoder.dialects()?, encoder.entries(), encoder.resources()?);

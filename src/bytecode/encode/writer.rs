@@ -43,23 +43,33 @@ pub(super) trait Writer {
 impl Writer for Vec<u8> {
     #[inline(always)]
     fn varint(&mut self, value: u64) {
-        let (mut word, end) = ([0; 8], self.len());
-        match (u64::BITS - (value | 1).leading_zeros()).div_ceil(7) as usize {
-            // Appending a whole word and dropping the excess is faster than appending `len` bytes.
-            len @ ..=8 => {
-                LE::write_u64(&mut word, (value << 1 | 1) << (len - 1));
-                self.extend_from_slice(&word);
-                self.truncate(end + len);
-            }
-            _ => {
-                LE::write_u64(&mut word, value);
-                self.push(0);
-                self.extend_from_slice(&word);
-            }
+        if value >= 1 << 28 {
+            return long_varint(self, value);
         }
+        // Appending a whole word and dropping the excess needs no branch on the length.
+        let more = [7, 14, 21].map(|bits| usize::from(value >= 1 << bits)).iter().sum::<usize>();
+        let end = self.len() + 1 + more;
+        self.extend_from_slice(&(((value as u32) << 1 | 1) << more).to_le_bytes());
+        self.truncate(end);
     }
 
     fn align(&mut self, before: usize, alignment: u64) {
         self.resize((before + self.len()).next_multiple_of(alignment as usize) - before, PADDING);
+    }
+}
+
+#[cold]
+fn long_varint(out: &mut Vec<u8>, value: u64) {
+    let mut word = [0; 8];
+    match (u64::BITS - value.leading_zeros()).div_ceil(7) as usize {
+        len @ ..=8 => {
+            LE::write_u64(&mut word, (value << 1 | 1) << (len - 1));
+            out.extend_from_slice(&word[..len]);
+        }
+        _ => {
+            LE::write_u64(&mut word, value);
+            out.push(0);
+            out.extend_from_slice(&word);
+        }
     }
 }

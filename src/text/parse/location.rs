@@ -1,5 +1,7 @@
 //! Locations. They nest as deep as a call stack, so they are read without recursion.
 
+use std::ops::Range;
+
 use foldhash::HashSet;
 use nom::Parser as _;
 
@@ -19,9 +21,10 @@ pub(super) enum Place<'a> {
 
 /// The ops and block arguments that wait for an alias. The arguments are in the order of their ids.
 #[derive(Default)]
-pub(super) struct Waiting<'a> {
-    pub(super) ops: Vec<(OpId, &'a [u8])>,
-    pub(super) arguments: Vec<(ValueId, &'a [u8])>,
+pub(super) struct Waiting {
+    /// Each with where the text names the alias.
+    pub(super) ops: Vec<(OpId, Range<usize>)>,
+    pub(super) arguments: Vec<(ValueId, Range<usize>)>,
 }
 
 /// A location whose next part is being read.
@@ -68,14 +71,14 @@ impl<'a> Parser<'a> {
 
     /// Gives their locations to all that named an alias before it was defined.
     pub(super) fn fill_in_locations(&self, body: &mut Body) -> Result<()> {
-        for &(op, alias) in &self.waiting.ops {
-            body.ops[op].location = self.location_alias(alias)?;
+        for (op, alias) in &self.waiting.ops {
+            body.ops[*op].location = self.location_alias(&self.text[alias.clone()])?;
         }
         let arguments = &self.waiting.arguments;
         for block in body.blocks.iter_mut() {
             for (argument, location) in block.arguments.iter().zip(&mut block.locations) {
                 if let Ok(index) = arguments.binary_search_by_key(&argument, |waiting| waiting.0) {
-                    *location = self.location_alias(arguments[index].1)?;
+                    *location = self.location_alias(&self.text[arguments[index].1.clone()])?;
                 }
             }
         }

@@ -8,6 +8,7 @@ mod cursor;
 mod custom;
 mod dense;
 mod dialects;
+mod halves;
 mod location;
 mod memo;
 mod names;
@@ -66,9 +67,7 @@ enum Root {
 /// Gives nothing if the first op was to be the root, but is no module or is not alone.
 fn program(input: &Bytes, file_name: &str, root: Root) -> Result<Option<Program>> {
     let mut tables = Tables::default();
-    let file = tables.string(file_name);
-    let mut parser = Parser { file, ..Parser::new(&mut tables, input) };
-    parser.values = values::Values::for_text(input.len());
+    let mut parser = Parser::for_program(&mut tables, input, file_name.as_bytes());
     if !parser.top_level(root)? {
         return Ok(None);
     }
@@ -106,7 +105,7 @@ struct Parser<'a> {
     names: names::Names<'a>,
     values: values::Values<'a>,
     region: region::Region<'a>,
-    waiting: location::Waiting<'a>,
+    waiting: location::Waiting,
     /// The dialect of ops that are written without one.
     default_dialect: Option<Dialect>,
     /// Drafts that are not in use, kept for the room in their lists.
@@ -139,6 +138,11 @@ impl<'a> Parser<'a> {
         }
     }
 
+    fn for_program(tables: &'a mut Tables, input: &'a Bytes, file_name: &[u8]) -> Parser<'a> {
+        let (file, values) = (tables.string(file_name), values::Values::for_text(input.len()));
+        Parser { file, values, ..Parser::new(tables, input) }
+    }
+
     fn whole<T>(mut self, parse: fn(&mut Self) -> Result<T>) -> Result<T> {
         let parsed = parse(&mut self).and_then(|value| match self.rest {
             [] => self.check_limits(0).map(|()| value),
@@ -150,9 +154,7 @@ impl<'a> Parser<'a> {
     /// Ops, aliases and resources in any order. Tells whether the ops suit `root`.
     fn top_level(&mut self, root: Root) -> Result<bool> {
         if root == Root::Implied {
-            self.builder.open_op(0, []);
-            self.builder.open_region()?;
-            self.builder.open_block(&[]);
+            self.open_implied_module()?;
         }
         let mut any_op = false;
         loop {
@@ -167,13 +169,23 @@ impl<'a> Parser<'a> {
         if !any_op {
             return Err(Error::malformed("the text holds no ops"));
         } else if root == Root::Implied {
-            self.builder.close_region();
-            let head = self.tables.head(Head::new(OpName::plain(OpKind::Module)));
-            let nowhere = Location::Point { file: self.file, at: Position::default() };
-            let nowhere = self.tables.distinct_location(nowhere);
-            self.builder.close_op(head, nowhere, []);
+            self.close_implied_module();
         }
         Ok(true)
+    }
+
+    fn open_implied_module(&mut self) -> Result<()> {
+        self.builder.open_op(0, []);
+        self.builder.open_region()?;
+        self.builder.open_block(&[]);
+        Ok(())
+    }
+
+    fn close_implied_module(&mut self) {
+        self.builder.close_region();
+        let head = self.tables.head(Head::new(OpName::plain(OpKind::Module)));
+        let nowhere = Location::Point { file: self.file, at: Position::default() };
+        self.builder.close_op(head, self.tables.distinct_location(nowhere), []);
     }
 
     fn at_module(&self) -> bool {

@@ -122,15 +122,14 @@ impl<'a> Parser<'a> {
             Name::Known(name) => {
                 // A property that is also in the dictionary overrides it, as in MLIR.
                 let all = [attributes, properties].concat();
-                let from_dictionaries = self.tables.head_with(Head::new(name), all);
+                let from_dictionaries = self.tables.attach(Head::new(name), all);
                 self.with_fields(from_dictionaries, op)
             }
         }
     }
 
     /// Adds the fields that the custom form showed, and those that an op is never without.
-    fn with_fields(&mut self, head: HeadId, op: &Draft<'a>) -> HeadId {
-        let mut head = self.tables[head].clone();
+    fn with_fields(&mut self, mut head: Head, op: &Draft<'a>) -> HeadId {
         let slots = head.known().map_or(&[][..], OpName::slots);
         let unversioned = !head.is_vhlo();
         for ((value, shown), slot) in head.values.iter_mut().zip(op.fields()).zip(slots) {

@@ -237,7 +237,7 @@ impl<'a> Parser<'a> {
     pub(super) fn build(&mut self, op: &Draft<'a>, place: Place<'a>) -> IdRange<ValueId> {
         if let Place::Later(alias) = place {
             let id = op.id.unwrap_or(OpId::new(self.builder.body().ops.len()));
-            self.waiting.ops.push((id, alias));
+            self.waiting.ops.push((id, self.input.span_of(alias)));
         }
         let (head, location) = (self.head(op), self.location_for_now(place));
         let types = op.result_types.iter().copied();

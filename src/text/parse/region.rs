@@ -38,6 +38,9 @@ impl<'a> Parser<'a> {
         self.expect("{")?;
         if !arguments.is_empty() || !(self.at("}") || self.at("^")) {
             self.first_block(arguments)?;
+            if self.builder.is_at_start() {
+                self.in_halves()?;
+            }
         }
         while !self.eat("}") {
             if self.at("^") { self.labelled_block()? } else { self.op()? }
@@ -103,7 +106,7 @@ impl<'a> Parser<'a> {
         self.region.blocks += 1;
         for (argument, value) in arguments.iter().zip(values) {
             if let Place::Later(alias) = argument.place {
-                self.waiting.arguments.push((value, alias));
+                self.waiting.arguments.push((value, self.input.span_of(alias)));
             }
             if !argument.name.is_empty() {
                 self.define(argument.name, IdRange::new(value.index()..value.index() + 1))?;

@@ -224,7 +224,7 @@ impl<'a> Parser<'a> {
         for (name, result) in [(applied, Some(ty)), (OpName::plain(OpKind::Return), None)] {
             if let Place::Later(alias) = place {
                 let id = OpId::new(self.builder.body().ops.len());
-                self.waiting.ops.push((id, alias));
+                self.waiting.ops.push((id, self.input.span_of(alias)));
             }
             let (head, location) =
                 (self.tables.head(Head::new(name)), self.location_for_now(place));

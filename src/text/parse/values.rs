@@ -72,6 +72,11 @@ impl<'a> Values<'a> {
         std::mem::replace(&mut self.numbered[number], values)
     }
 
+    /// Whether no name is visible, and none is awaited.
+    pub(super) fn is_empty(&self) -> bool {
+        self.defined.is_empty() && self.forward.is_empty()
+    }
+
     /// Marks the start of a region, for [`Values::leave`].
     pub(super) fn enter(&self) -> usize {
         self.defined.len()

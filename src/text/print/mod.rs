@@ -1,7 +1,8 @@
 //! Prints a program in either form, valid or not.
 //!
 //! Three passes settle what the text needs to know about the whole: each op's [`form`], the
-//! [`names`] of values, and in a [`survey`] the aliases. Then the text is streamed in blocks.
+//! [`names`] of values, and in a [`survey`] the aliases. Then the text is streamed in blocks,
+//! and that of a large module through a [`pipe`].
 
 mod attributes;
 mod custom;
@@ -9,6 +10,7 @@ mod elements;
 mod form;
 mod names;
 mod op;
+mod pipe;
 mod records;
 mod resources;
 mod sink;
@@ -19,14 +21,14 @@ mod tests;
 mod types;
 mod writer;
 
-use std::sync::mpsc;
-use std::{io, thread};
+use std::io;
 
 use self::form::Forms;
 use self::names::Names;
 pub(crate) use self::names::ValueNames;
 use self::op::Printer;
-use self::sink::{Drain, Sink};
+use self::pipe::pipe;
+use self::sink::{Drain, Sink, Turn};
 use self::survey::{Aliases, survey};
 use self::writer::Writer;
 use crate::base::{Error, IdVec, Result, threads};
@@ -59,20 +61,26 @@ pub(crate) fn print(program: &Program, style: &Style, out: &mut dyn io::Write) -
         },
     );
     let (forms, (aliases, resources)) = surveyed?;
-    let produce = |drain: Drain<'_>| {
-        let mut w = Writer::new(Sink::new(drain), &program.tables, &aliases);
+    let produce = |drain: Drain<'_>, turn: Turn| {
+        let mut w = Writer::new(Sink::new(drain, turn), &program.tables, &aliases);
         w.elide = style.elide;
         w.type_texts = IdVec::filled(None, program.tables.type_ids().len());
         w.definitions(&aliases.before);
         let mut printer = Printer::new(w, program, &forms, &names, style.locations);
         printer.op(root);
         printer.w.definitions(&aliases.after);
-        printer.w.resources(program, &resources);
+        if !printer.w.is_muted() {
+            printer.w.resources(program, &resources);
+        }
         printer.w.out.finish()
     };
-    let is_large = program.input.len() >= WORTH_A_THREAD;
-    let piped = if is_large { pipe(&produce, out) } else { None };
-    Ok(piped.unwrap_or_else(|| produce(&mut |block| out.write_all(block)))?)
+    let turns: &[Turn] = match program.body.descendants(root).len() {
+        ops if threads::pay_for(ops) => &[Turn::Own, Turn::Other],
+        _ if program.input.len() >= WORTH_A_THREAD => &[Turn::Always],
+        _ => &[],
+    };
+    let piped = pipe(&produce, turns, out);
+    Ok(piped.unwrap_or_else(|| produce(&mut |block| out.write_all(block), Turn::Always))?)
 }
 
 /// The function of that name, or without one the whole module.
@@ -85,35 +93,11 @@ pub(crate) fn root_op(program: &Program, function: Option<&str>) -> Result<OpId>
     })
 }
 
-/// Runs `produce` on a thread of its own while this one writes, unless no thread can be had.
-fn pipe(
-    produce: &(impl Fn(Drain<'_>) -> io::Result<()> + Sync),
-    out: &mut dyn io::Write,
-) -> Option<io::Result<()>> {
-    thread::scope(|scope| {
-        let (send_full, full) = mpsc::sync_channel::<Vec<u8>>(2);
-        let (send_empty, empty) = mpsc::channel();
-        let producer = move || {
-            produce(&mut |block| {
-                let block = std::mem::replace(block, empty.try_recv().unwrap_or_default());
-                send_full.send(block).map_err(|_| io::ErrorKind::BrokenPipe.into())
-            })
-        };
-        threads::worker().spawn_scoped(scope, producer).ok()?;
-        // An error here drops the receiver, which stops the producer.
-        Some(full.into_iter().try_for_each(|block| {
-            out.write_all(&block)?;
-            _ = send_empty.send(block);
-            Ok(())
-        }))
-    })
-}
-
 impl Writer<'_> {
     /// `#loc1 = loc(…)`, a line for each entry.
     fn definitions(&mut self, entries: &[Entry]) {
         for &entry in entries {
-            if self.has_failed() {
+            if self.has_failed() || self.is_muted() {
                 break;
             }
             self.alias(entry);

@@ -4,6 +4,8 @@
 //! from where it ended, so siblings reuse names. The generic form counts on through the whole
 //! module, and comes to the last region first.
 
+use std::num::NonZeroU32;
+
 use super::sink::Sink;
 use crate::base::{IdRange, IdVec};
 use crate::dialect::{OpKind, OpName, Scalar};
@@ -18,8 +20,8 @@ pub(super) struct Names {
 #[derive(Clone, Copy, Default)]
 struct Name {
     stem: u8,
-    /// A word has no number where it is first used.
-    number: Option<u32>,
+    /// One more than its number. A word has none where it is first used.
+    number: Option<NonZeroU32>,
     /// One more than its position among results that share the name, or 0 if it is alone.
     member: u32,
 }
@@ -141,7 +143,7 @@ impl Names {
             if name.stem > ARGUMENT {
                 out.put("_");
             }
-            out.int(number);
+            out.int(number.get() - 1);
         }
     }
 }
@@ -173,5 +175,5 @@ fn spelled(write: impl FnOnce(&mut Sink<'_>)) -> String {
 
 fn next(stem: u8, counter: &mut u32) -> Name {
     *counter += 1;
-    Name { stem, number: Some(*counter - 1), member: 0 }
+    Name { stem, number: NonZeroU32::new(*counter), member: 0 }
 }

@@ -7,7 +7,7 @@ use std::io;
 
 use crate::base::Bytes;
 
-/// Takes a full block and leaves a buffer to go on with.
+/// Takes a block and leaves a buffer to go on with. An empty block ends a turn.
 pub(super) type Drain<'a> = &'a mut dyn FnMut(&mut Vec<u8>) -> io::Result<()>;
 
 /// Appending never fails. The first error of the drain is kept, and what follows is dropped.
@@ -18,6 +18,17 @@ pub(super) struct Sink<'a> {
     drain: Option<Drain<'a>>,
     drained: u64,
     error: Option<io::Error>,
+    turn: Turn,
+}
+
+/// Whose text counts at the moment, where two printers take turns.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Turn {
+    /// There is no other printer.
+    #[default]
+    Always,
+    Own,
+    Other,
 }
 
 /// A place in the text.
@@ -28,8 +39,8 @@ impl<'a> Sink<'a> {
     /// Large enough to make a system call cheap, and small enough to stay in the cache.
     const BLOCK: usize = 256 << 10;
 
-    pub(super) fn new(drain: Drain<'a>) -> Sink<'a> {
-        Sink { drain: Some(drain), ..Sink::default() }
+    pub(super) fn new(drain: Drain<'a>, turn: Turn) -> Sink<'a> {
+        Sink { drain: Some(drain), turn, ..Sink::default() }
     }
 
     pub(super) fn finish(mut self) -> io::Result<()> {
@@ -41,6 +52,26 @@ impl<'a> Sink<'a> {
     #[inline]
     pub(super) fn has_failed(&self) -> bool {
         self.error.is_some()
+    }
+
+    #[inline]
+    pub(super) fn is_muted(&self) -> bool {
+        self.turn == Turn::Other
+    }
+
+    pub(super) fn end_turn(&mut self) {
+        match self.turn {
+            Turn::Always => {}
+            Turn::Own => {
+                self.drain();
+                self.hand_on();
+                self.turn = Turn::Other;
+            }
+            Turn::Other => {
+                self.drain();
+                self.turn = Turn::Own;
+            }
+        }
     }
 
     /// Hands on a full block. For between lines.
@@ -61,9 +92,15 @@ impl<'a> Sink<'a> {
 
     #[cold]
     fn drain(&mut self) {
-        let Some(drain) = &mut self.drain else { return };
+        if self.drain.is_none() || self.buffer.is_empty() {
+            return;
+        }
         self.drained += self.buffer.len() as u64;
-        if self.error.is_none() {
+        if self.is_muted() { self.buffer.clear() } else { self.hand_on() }
+    }
+
+    fn hand_on(&mut self) {
+        if let (Some(drain), None) = (&mut self.drain, &self.error) {
             self.error = drain(&mut self.buffer).err();
         }
         self.buffer.clear();
@@ -86,12 +123,22 @@ impl<'a> Sink<'a> {
 
     #[inline]
     pub(super) fn int(&mut self, value: impl itoa::Integer) -> &mut Self {
-        self.put(itoa::Buffer::new().format(value))
+        itoa::Buffer::new().format(value).bytes().for_each(|digit| self.buffer.push(digit));
+        self
     }
 
     #[inline]
     pub(super) fn indent(&mut self, depth: usize) -> &mut Self {
-        self.buffer.resize(self.buffer.len() + 2 * depth, b' ');
+        (0..depth).for_each(|_| _ = self.put("  "));
+        self
+    }
+
+    /// Appends the first `len` of `bytes`. Copying a fixed number needs no call and no branch.
+    #[inline(always)]
+    pub(super) fn put_front<const N: usize>(&mut self, bytes: &[u8; N], len: usize) -> &mut Self {
+        let end = self.buffer.len() + len;
+        self.buffer.extend_from_slice(bytes);
+        self.buffer.truncate(end);
         self
     }
 
@@ -202,7 +249,7 @@ mod tests {
             calls += 1;
             Err(io::ErrorKind::BrokenPipe.into())
         };
-        let mut sink = Sink::new(&mut drain);
+        let mut sink = Sink::new(&mut drain, Turn::Always);
         sink.hex(&vec![0; 4 * Sink::BLOCK].into());
         assert_eq!(sink.finish().unwrap_err().kind(), io::ErrorKind::BrokenPipe);
         assert_eq!(calls, 1);

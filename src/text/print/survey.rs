@@ -7,8 +7,8 @@ use super::types::shown_layout;
 use crate::base::{Error, Id, IdVec, Result};
 use crate::dialect::Syntax;
 use crate::ir::{
-    Attr, AttrId, BlockId, Entry, Foreign, ForeignOp, ForeignProperties, HeadId, Location, Name,
-    OpId, Program, StrId, Tables, Type, TypeId, count,
+    Attr, AttrId, BlockId, Entry, Foreign, ForeignOp, ForeignProperties, Head, HeadId, Location,
+    Name, OpId, Program, StrId, Tables, Type, TypeId, count,
 };
 
 /// A tuple of more types than this gets an alias.
@@ -79,6 +79,9 @@ pub(super) fn survey(
     style: &Style,
     root: OpId,
 ) -> Result<(Aliases, Vec<StrId>)> {
+    if !style.locations && !has_anything_to_find(&program.tables) {
+        return Ok(Default::default());
+    }
     let mut survey = Survey {
         program,
         forms,
@@ -91,6 +94,24 @@ pub(super) fn survey(
     };
     survey.op(root)?;
     Ok((survey.aliases(), survey.resources))
+}
+
+/// Whether any entry or head is of a kind that the walk looks for, but for the ops' own locations.
+fn has_anything_to_find(tables: &Tables) -> bool {
+    let is_location = |attr| tables.as_location(attr).is_some();
+    let in_entry = |entry: Entry| {
+        let mut found = match entry {
+            Entry::Attr(attr) if is_location(attr) => return false,
+            Entry::Attr(attr) => {
+                matches!(tables[attr], Attr::Foreign(_) | Attr::DenseResource { .. })
+            }
+            Entry::Type(ty) => matches!(tables[ty], Type::Foreign(_)),
+        };
+        tables.children(entry, |child| found |= child.attr().is_some_and(is_location));
+        found || Family::of(tables, entry).is_some()
+    };
+    let in_head = |head: &Head| head.known().is_none() || head.attrs().any(is_location);
+    tables.entries().any(in_entry) || tables.head_ids().iter().any(|head| in_head(&tables[head]))
 }
 
 /// When the text needs an entry. Only an op's own location may be defined after its use.

@@ -55,7 +55,11 @@ impl<'a> Writer<'a> {
 
     #[inline]
     pub(super) fn repeat(&mut self, text: Kept) {
-        self.out.put(&self.kept[text.start as usize..text.end as usize]);
+        let (rest, len) = (&self.kept[text.start as usize..], (text.end - text.start) as usize);
+        match rest.first_chunk::<32>() {
+            Some(front) if len <= front.len() => self.out.put_front(front, len),
+            _ => self.out.put(&rest[..len]),
+        };
     }
 
     /// Items parted by commas.
