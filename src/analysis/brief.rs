@@ -1,56 +1,53 @@
-//! A few words for any table entry, at a cost that does not depend on how large the entry is.
+//! A few words for any table entry or name, at a cost that does not depend on how large it is.
 
-use std::fmt::Write;
+use std::borrow::Cow;
 
 use foldhash::HashMap;
 
 use crate::base::IdVec;
-use crate::ir::{Attr, AttrId, Child, Entry, Foreign, Location, Tables, Type, TypeId};
+use crate::ir::{Attr, AttrId, Child, Entry, Foreign, Location, SourceLine, Tables, Type, TypeId};
 use crate::text;
 
 /// The most bytes of a string that are shown, and about the most of an entry that is spelled out.
 const SHOWN: usize = 256;
 
-pub(crate) struct Briefs<'a> {
+/// The most characters that [`clip`] leaves.
+const WIDTH: usize = 100;
+
+/// Describes entries as they are stored. Of a large one it says only what kind it is.
+pub(super) struct Briefs<'a> {
     tables: &'a Tables,
-    /// About how many bytes each entry takes when it is spelled out.
-    attr_sizes: IdVec<AttrId, usize>,
-    type_sizes: IdVec<TypeId, usize>,
+    /// About how many bytes each entry takes when it is spelled out, as far as a `u16` goes.
+    attr_sizes: IdVec<AttrId, u16>,
+    type_sizes: IdVec<TypeId, u16>,
     known: HashMap<Entry, String>,
 }
 
 impl<'a> Briefs<'a> {
-    pub(crate) fn new(tables: &'a Tables) -> Briefs<'a> {
-        let mut briefs = Briefs {
-            tables,
-            attr_sizes: IdVec::filled(0, tables.attr_ids().len()),
-            type_sizes: IdVec::filled(0, tables.type_ids().len()),
-            known: HashMap::default(),
-        };
+    pub(super) fn new(tables: &'a Tables) -> Briefs<'a> {
+        let mut attr_sizes = IdVec::filled(0, tables.attr_ids().len());
+        let mut type_sizes = IdVec::filled(0, tables.type_ids().len());
         for &entry in tables.entries() {
             let mut size = 1usize;
             tables.children(entry, |child| {
                 size = size.saturating_add(match child {
                     Child::Str(string) => tables[*string].len(),
                     Child::Blob(blob) => tables[*blob].len(),
-                    Child::Type(ty) => briefs.type_sizes[*ty],
-                    Child::Attr(attr) => briefs.attr_sizes[*attr],
+                    Child::Type(ty) => usize::from(type_sizes[*ty]),
+                    Child::Attr(attr) => usize::from(attr_sizes[*attr]),
                 });
             });
-            match entry {
-                Entry::Attr(id) => {
-                    briefs.attr_sizes[id] = size.saturating_add(tables[id].numbers())
-                }
-                Entry::Type(id) => {
-                    briefs.type_sizes[id] = size.saturating_add(tables[id].numbers())
-                }
-            }
+            let (total, numbers) = match entry {
+                Entry::Attr(id) => (&mut attr_sizes[id], tables[id].numbers()),
+                Entry::Type(id) => (&mut type_sizes[id], tables[id].numbers()),
+            };
+            *total = u16::try_from(size.saturating_add(numbers)).unwrap_or(u16::MAX);
         }
-        briefs
+        Briefs { tables, attr_sizes, type_sizes, known: HashMap::default() }
     }
 
     /// Appends the words. Control characters from the input may be among them.
-    pub(crate) fn push(&mut self, out: &mut String, entry: Entry) {
+    pub(super) fn push(&mut self, out: &mut String, entry: Entry) {
         // Most entries are of these two kinds, and are quicker to describe than to look up.
         if let Entry::Attr(attr) = entry {
             match self.tables[attr] {
@@ -59,24 +56,21 @@ impl<'a> Briefs<'a> {
                 _ => {}
             }
         }
-        out.push_str(self.text(entry));
-    }
-
-    pub(crate) fn text(&mut self, entry: Entry) -> &str {
-        if !self.known.contains_key(&entry) {
-            let text = match entry {
-                Entry::Attr(attr) => self.attr(attr),
-                Entry::Type(ty) => self.ty(ty),
-            };
-            self.known.insert(entry, without_versions(&text));
+        if let Some(known) = self.known.get(&entry) {
+            return out.push_str(known);
         }
-        &self.known[&entry]
+        let text = without_versions(&match entry {
+            Entry::Attr(attr) => self.attr(attr),
+            Entry::Type(ty) => self.ty(ty),
+        });
+        out.push_str(&text);
+        self.known.insert(entry, text);
     }
 
     fn attr(&self, attr: AttrId) -> String {
         match &self.tables[attr] {
             Attr::Foreign(foreign) => self.foreign(foreign),
-            _ if self.attr_sizes[attr] <= SHOWN => text::attr_text(self.tables, attr),
+            _ if usize::from(self.attr_sizes[attr]) <= SHOWN => text::attr_text(self.tables, attr),
             Attr::Dense { ty, .. } => format!("dense<…> : {}", self.ty(*ty)),
             Attr::Type(ty) => self.ty(*ty),
             Attr::Array(items) => format!("[… {} items]", items.len()),
@@ -88,7 +82,7 @@ impl<'a> Briefs<'a> {
     fn ty(&self, ty: TypeId) -> String {
         match &self.tables[ty] {
             Type::Foreign(foreign) => self.foreign(foreign),
-            _ if self.type_sizes[ty] <= SHOWN => text::type_text(self.tables, ty),
+            _ if usize::from(self.type_sizes[ty]) <= SHOWN => text::type_text(self.tables, ty),
             Type::Function { inputs, results } => {
                 format!("(… {} inputs) -> (… {} results)", inputs.len(), results.len())
             }
@@ -98,7 +92,7 @@ impl<'a> Briefs<'a> {
 
     fn foreign(&self, foreign: &Foreign) -> String {
         match foreign.is_text {
-            true => excerpt(&self.tables[foreign.bytes]),
+            true => excerpt(&self.tables[foreign.bytes]).into(),
             false => format!("(in the encoding of {})", excerpt(&self.tables[foreign.dialect])),
         }
     }
@@ -111,10 +105,10 @@ impl<'a> Briefs<'a> {
             let is_first = out.len() == start;
             attr = match tables.as_location(attr) {
                 Some(Location::Point { file, at } | Location::Range { file, start: at, .. }) => {
-                    let file = file_name(tables.as_str(*file).unwrap_or_default());
-                    let space = if is_first { "" } else { " " };
-                    _ = write!(out, "{space}{file}:{}:{}", at.line, at.column);
-                    return;
+                    out.push_str(if is_first { "" } else { " " });
+                    out.push_str(&file_name(tables.as_str(*file).unwrap_or_default()));
+                    numbered(out, ":", at.line);
+                    return numbered(out, ":", at.column);
                 }
                 Some(Location::Name { name, child }) => {
                     if is_first {
@@ -142,18 +136,49 @@ fn without_versions(text: &str) -> String {
     pieces.collect::<Vec<_>>().join("\"")
 }
 
-/// The start of some text from the input.
-pub(crate) fn excerpt(text: &[u8]) -> String {
-    let start = String::from_utf8_lossy(&text[..text.len().min(SHOWN)]);
-    if text.len() > SHOWN { format!("{start}…") } else { start.into_owned() }
+/// The start of some text from the input, as it is.
+pub(super) fn excerpt(text: &[u8]) -> Cow<'_, str> {
+    if text.len() > SHOWN {
+        return format!("{}…", String::from_utf8_lossy(&text[..SHOWN])).into();
+    }
+    // Checking is several times as fast as mending.
+    str::from_utf8(text).map_or_else(|_| String::from_utf8_lossy(text), Cow::from)
 }
 
-pub(super) fn quote(out: &mut String, text: &[u8]) {
-    out.extend(["\"", &excerpt(text), "\""]);
+/// The start of some text from the input, fit for a line: its control characters are escaped.
+pub(crate) fn clip(text: &[u8]) -> String {
+    let start = String::from_utf8_lossy(&text[..text.len().min(4 * WIDTH + 1)]);
+    let mut clipped = String::new();
+    for (count, character) in start.chars().enumerate() {
+        match character {
+            _ if count == WIDTH => return clipped + "…",
+            _ if character.is_control() => clipped.extend(character.escape_default()),
+            _ => clipped.push(character),
+        }
+    }
+    clipped
+}
+
+/// A line of source, by the file's name without its folders.
+pub(crate) fn place(line: SourceLine<'_>) -> String {
+    format!("{}:{}", clip(line.file_name()), line.at.line)
 }
 
 /// The last component of a path.
-pub(crate) fn file_name(path: &[u8]) -> String {
+pub(crate) fn file_name(path: &[u8]) -> Cow<'_, str> {
     let end = &path[path.len().saturating_sub(SHOWN)..];
-    excerpt(end.rsplit(|byte| matches!(byte, b'/' | b'\\')).next().unwrap_or(end))
+    excerpt(memchr::memrchr2(b'/', b'\\', end).map_or(end, |slash| &end[slash + 1..]))
+}
+
+pub(super) fn quote(out: &mut String, text: &[u8]) {
+    out.push('"');
+    out.push_str(&excerpt(text));
+    out.push('"');
+}
+
+/// Appends `before` and a number, far faster than `write!` does.
+#[inline]
+pub(super) fn numbered(out: &mut String, before: &str, number: impl itoa::Integer) {
+    out.push_str(before);
+    out.push_str(itoa::Buffer::new().format(number));
 }

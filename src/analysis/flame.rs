@@ -105,14 +105,14 @@ pub(crate) fn flame(module: &Measured, weight: Weight, label: &str) -> Frame {
             Key::Line { function, file, line } => {
                 let place = format!("{}:{line}", file_name(text(file)));
                 let named = function.map(|name| format!("{} ({place})", excerpt(text(name))));
-                (named.unwrap_or(place), Some(excerpt(text(file))))
+                (named.unwrap_or(place), Some(excerpt(text(file)).into()))
             }
             Key::Function(op) => {
                 let name = program.function(op).map(|it| format!(" in @{}", excerpt(it.name)));
                 (format!("no source line{}", name.unwrap_or_default()), None)
             }
             Key::Op(Name::Known(name)) => (name.kind.def().name.into(), None),
-            Key::Op(Name::Foreign(op)) => (excerpt(&tables[op.name]), None),
+            Key::Op(Name::Foreign(op)) => (excerpt(&tables[op.name]).into(), None),
         }
     })
 }

@@ -2,21 +2,23 @@
 
 pub(crate) mod brief;
 pub(crate) mod calls;
+mod clips;
 pub(crate) mod compat;
 pub(crate) mod constants;
 pub(crate) mod diff;
 mod digest;
-mod fingerprint;
 pub(crate) mod flame;
 pub(crate) mod hexdump;
 mod info;
+mod named;
 pub(crate) mod size;
 mod sources;
 pub(crate) mod tensor;
 
-pub(crate) use diff::clip;
+pub(crate) use brief::clip;
+pub(crate) use clips::Clips;
 pub use diff::{Diff, DiffOptions};
 pub(crate) use digest::{Digest, digest, number_values, same_program};
-pub(crate) use fingerprint::named_attrs;
 pub(crate) use info::info;
 pub use info::{FunctionInfo, Info, ValueInfo};
+pub(crate) use named::named_attrs;

@@ -57,7 +57,7 @@ impl Tensor<'_> {
     const RUN: u64 = 3 << 17;
 
     /// Whether there is an element, and all are the same.
-    pub(crate) fn is_splat(&self) -> bool {
+    pub(super) fn is_splat(&self) -> bool {
         let Elements { len, .. } = self.elements;
         if len == 0 || self.elements.is_splat() {
             return len > 0;
@@ -70,7 +70,7 @@ impl Tensor<'_> {
     }
 
     /// How many elements tell all: one for a splat, which may stand for any number.
-    pub(crate) fn distinct_len(&self) -> u64 {
+    pub(super) fn distinct_len(&self) -> u64 {
         if self.is_splat() { 1 } else { self.elements.len }
     }
 
@@ -81,18 +81,18 @@ impl Tensor<'_> {
     }
 
     /// Equal for tensors that read the same bytes in the same way, as those of one resource may.
-    pub(crate) fn identity(&self) -> Identity {
+    pub(super) fn identity(&self) -> Identity {
         let Elements { data, len, scalar, complex, .. } = self.elements;
         (data.as_ptr().addr(), data.len(), len, scalar, complex)
     }
 
     /// How many numbers make up an element.
-    pub(crate) fn parts(&self) -> usize {
+    pub(super) fn parts(&self) -> usize {
         1 + usize::from(self.elements.complex)
     }
 
     /// The bits of each number in a run.
-    pub(crate) fn bits<'r>(&self, run: &'r [u8]) -> impl Iterator<Item = u64> + use<'r> {
+    pub(super) fn bits<'r>(&self, run: &'r [u8]) -> impl Iterator<Item = u64> + use<'r> {
         run.chunks_exact(self.elements.size() / self.parts()).map(|bytes| match *bytes {
             [a, b, c, d] => u32::from_le_bytes([a, b, c, d]).into(),
             _ => bytes.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte)),
@@ -100,7 +100,7 @@ impl Tensor<'_> {
     }
 
     /// An element with all the digits that tell it from its neighbours.
-    pub(crate) fn element_text(&self, index: u64) -> String {
+    pub(super) fn element_text(&self, index: u64) -> String {
         let Elements { scalar, complex, .. } = self.elements;
         let part = |part| {
             let bits = self.elements.bits(index, part);
@@ -115,6 +115,7 @@ impl Tensor<'_> {
         if complex { format!("({}, {})", part(0), part(1)) } else { part(0) }
     }
 
+    /// Whether every bit of a stored number is in use.
     fn is_plain(&self) -> bool {
         self.elements.scalar.width().is_some_and(|width| width.is_multiple_of(8))
     }
@@ -135,7 +136,18 @@ impl Tensor<'_> {
     }
 }
 
-pub(crate) type Identity = (usize, usize, u64, Scalar, bool);
+/// The address and length of a tensor's data, the number of its elements, and their type.
+pub(super) type Identity = (usize, usize, u64, Scalar, bool);
+
+/// Tells which tensors are splats. That can take reading one whole, and many ops can share it.
+#[derive(Default)]
+pub(crate) struct Splats(HashMap<Identity, bool>);
+
+impl Splats {
+    pub(crate) fn contains(&mut self, tensor: &Tensor<'_>) -> bool {
+        *self.0.entry(tensor.identity()).or_insert_with(|| tensor.is_splat())
+    }
+}
 
 /// An element, or a part of a complex one. Either variant holds its values exactly.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
@@ -158,7 +170,7 @@ impl Number {
     }
 
     /// How far apart two numbers of one type are. A NaN is infinitely far from all.
-    pub(crate) fn distance(self, other: Number) -> f64 {
+    pub(super) fn distance(self, other: Number) -> f64 {
         match (self, other) {
             (Number::Int(a), Number::Int(b)) => a.abs_diff(b) as f64,
             (Number::Float(a), Number::Float(b)) if !(a - b).is_nan() => (a - b).abs(),

@@ -10,6 +10,7 @@ use super::io::{InputArgs, OutputArgs, json};
 use crate::analysis::calls::{Callees, call_tree};
 use crate::analysis::clip;
 use crate::base::{Id, Result};
+use crate::bytecode::Detail;
 use crate::ir::{CallGraph, Edge, FunctionId, Program, Via};
 
 /// Show which function calls which
@@ -50,7 +51,7 @@ impl Args {
         for copies in input.copies() {
             let (site, name) = (copies[0], input.site(copies[0]).name());
             let title = (input.picked.len() > 1).then(|| input.title(&copies));
-            input.with_module(site, |module| {
+            input.with_module_in(Detail::Program, site, |module| {
                 let program = module.into_raised()?;
                 let calls = Calls { graph: CallGraph::of(&program)?, program: &program };
                 match form {
@@ -58,6 +59,8 @@ impl Args {
                     Form::Dot => calls.dot(site, title.as_deref(), &mut text)?,
                     Form::Json => modules.push(calls.json(site, name)),
                 }
+                drop(calls);
+                program.discard();
                 Ok(())
             })?;
         }
@@ -97,7 +100,7 @@ impl Calls<'_> {
             let (name, size) = (self.name(row.function), counted(self.ops(row.function), "op"));
             write!(out, "{branches}{}", palette.paint(terminal::NAME, format!("@{name}")))?;
             let how = row.edge.map(edge_label).filter(|label| !label.is_empty());
-            how.iter().try_for_each(|how| write!(out, " {}", how))?;
+            how.iter().try_for_each(|how| write!(out, " {how}"))?;
             let elsewhere = match row.callees {
                 Callees::Here => "",
                 Callees::Above => ", see above",
@@ -143,8 +146,12 @@ impl Calls<'_> {
     fn json(&self, site: usize, name: &str) -> Value {
         let nodes = &self.graph.nodes;
         let name_of = |id: FunctionId| String::from_utf8_lossy(nodes[id].function.name);
-        let call = |edge: &Edge| json!({"callee": name_of(edge.callee), "via": edge.via.name(), "count": edge.count});
+        let call = |edge: &Edge| {
+            let (callee, via) = (name_of(edge.callee), edge.via.name());
+            json!({"callee": callee, "via": via, "count": edge.count})
+        };
         let functions = nodes.ids().iter().zip(nodes.iter()).map(|(id, node)| {
+            let missing = node.missing.iter().map(|name| String::from_utf8_lossy(name));
             json!({
                 "name": name_of(id),
                 "public": node.function.is_public(),
@@ -152,7 +159,7 @@ impl Calls<'_> {
                 "reachable": node.reachable,
                 "recursive": node.recursive,
                 "calls": Value::from_iter(node.edges.iter().map(call)),
-                "missing": Value::from_iter(node.missing.iter().map(|it| String::from_utf8_lossy(it))),
+                "missing": Value::from_iter(missing),
             })
         });
         let (entry, functions) = (self.graph.entry.map(name_of), Value::from_iter(functions));

@@ -10,10 +10,12 @@ use super::io::terminal::{self, Palette, counted};
 use super::io::{Input, InputArgs, OutputArgs, json, report};
 use super::{Status, tensor_files};
 use crate::Module;
-use crate::analysis::clip;
+use crate::analysis::Clips;
+use crate::analysis::brief::place;
 use crate::analysis::constants::{
     Constant, Exported, Format, Summaries, Summary, check_repeats, constants,
 };
+use crate::analysis::tensor::Splats;
 use crate::base::{Error, Result};
 use crate::ir::Program;
 use crate::text::type_text;
@@ -59,7 +61,10 @@ impl Args {
         let programs = programs.collect::<Result<Vec<_>>>()?;
         let modules = groups.iter().zip(&programs).map(|(copies, program)| {
             let mut constants = constants(program);
-            constants.retain(|it| !(self.skip_splats && it.tensor.is_some_and(|it| it.is_splat())));
+            if self.skip_splats {
+                let mut splats = Splats::default();
+                constants.retain(|it| !it.tensor.is_some_and(|tensor| splats.contains(&tensor)));
+            }
             for constant in constants.iter_mut().filter(|_| groups.len() > 1) {
                 constant.name = format!("m{}.{}", copies[0], constant.name);
             }
@@ -84,9 +89,10 @@ impl Args {
         match (extension.to_str(), self.json) {
             (Some("npz"), false) => Ok(Some(Format::Npz)),
             (Some("safetensors"), false) => Ok(Some(Format::Safetensors)),
-            (Some("npz" | "safetensors"), true) => {
-                Err(Error::usage("`--json` lists the constants, and does not save them"))
-            }
+            (Some("npz" | "safetensors"), true) => Err(Error::usage(
+                "`--json` lists the constants, and does not save them",
+            )
+            .with_help("leave out `--json` to save them, or name another file for the list")),
             (Some("txt"), _) | (_, true) => Ok(None),
             _ => Err(Error::usage(format!("{} names no format for tensors", path.display()))
                 .with_help("end it in .npz or .safetensors, or for the list in .txt")),
@@ -103,7 +109,11 @@ impl Args {
                 )),
             }
         }
-        check_repeats(&tensors).map_err(|error| error.with_help("try `--skip-splats`"))?;
+        let help = match self.skip_splats {
+            false => "try `--skip-splats`",
+            true => "list the constants to see which are repeated, and take those out",
+        };
+        check_repeats(&tensors).map_err(|error| error.with_help(help))?;
         self.output.write(|out| match format {
             Format::Npz => Ok(tensor_files::write_npz(&tensors, out)?),
             Format::Safetensors => Ok(tensor_files::write_safetensors(&tensors, out)?),
@@ -131,27 +141,25 @@ impl Listed<'_> {
     fn table(&self, most: usize, palette: Palette, out: &mut dyn Write) -> Result<()> {
         let mut sorted: Vec<_> = self.constants.iter().collect();
         sorted.sort_by_key(|constant| Reverse(constant.stored));
-        let mut summaries = Summaries::default();
+        let (mut summaries, mut types) = (Summaries::default(), Clips::new(self.program));
         let rows = sorted.iter().take(most).map(|constant| {
-            let ty = type_text(&self.program.tables, constant.ty);
-            let ty = ty.strip_prefix("tensor<").and_then(|ty| ty.strip_suffix('>')).unwrap_or(&ty);
+            let ty = types.of(constant.ty);
+            let ty = ty.strip_prefix("tensor<").map_or(ty, |ty| ty.strip_suffix('>').unwrap_or(ty));
             let summary = constant.tensor.map(|tensor| summaries.of(&tensor));
-            let source =
-                constant.source.map(|it| format!("{}:{}", clip(it.file_name()), it.at.line));
+            let source = constant.source.map(place).unwrap_or_default();
             let (stored, values) =
                 (HumanBytes(constant.stored as u64).to_string(), values(summary));
-            [constant.name.clone(), clip(ty.as_bytes()), stored, values, source.unwrap_or_default()]
+            [constant.name.clone(), ty.into(), stored, values, source]
         });
         let heading = ["name", "type", "stored", "values", "source"].map(String::from);
-        let rows: Vec<_> = [heading].into_iter().chain(rows).collect();
+        let rows: Vec<_> =
+            (!sorted.is_empty()).then_some(heading).into_iter().chain(rows).collect();
         let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
         let [a, b, c, d] = [0, 1, 2, 3].map(|column| width(column).unwrap_or(0));
         for (position, [name, ty, stored, values, source]) in rows.iter().enumerate() {
             let line = format!("{name:a$}  {ty:b$}  {stored:>c$}  {values:d$}  {source}");
             let style = if position == 0 { terminal::FAINT } else { anstyle::Style::new() };
-            if !sorted.is_empty() {
-                writeln!(out, "{}", palette.paint(style, line.trim_end()))?;
-            }
+            writeln!(out, "{}", palette.paint(style, line.trim_end()))?;
         }
         if sorted.len() > most {
             writeln!(out, "… and {} more, which `--all` lists", sorted.len() - most)?;

@@ -1,6 +1,7 @@
 //! `vhlo hexdump`
 
 use std::io::Write;
+use std::ops::Range;
 
 use anstyle::Style;
 
@@ -70,6 +71,8 @@ impl Args {
 
 struct Page<'a> {
     module: &'a Bytes,
+    /// The same, borrowed once rather than for each row.
+    bytes: &'a [u8],
     out: &'a mut dyn Write,
     palette: Palette,
     full: bool,
@@ -81,7 +84,7 @@ struct Page<'a> {
 impl<'a> Page<'a> {
     fn new(module: &'a Bytes, out: &'a mut dyn Write, palette: Palette, full: bool) -> Page<'a> {
         let digits = format!("{:04x}", module.len()).len();
-        Page { module, out, palette, full, digits, line: Vec::new() }
+        Page { module, bytes: module, out, palette, full, digits, line: Vec::new() }
     }
 
     fn row(&mut self, row: &Row<'_>) -> Result<()> {
@@ -95,34 +98,43 @@ impl<'a> Page<'a> {
         if row.role == Role::Section {
             self.line.push(b'\n');
         }
-        let bytes = self.module.slice(row.span.clone());
-        let beside = bytes.len().min(BESIDE);
+        let (start, end) = (row.span.start, row.span.end);
+        let rest = end.min(start + BESIDE)..end;
         let columns = if row.role == Role::Damage { 0 } else { BESIDE };
-        self.start(row.span.start, &bytes[..beside], columns);
-        let meaning = terminal::clean(row.meaning);
+        self.start(start, &self.bytes[start..rest.start], columns);
         let room = WIDTH - (self.digits + 3 * BESIDE + 3 + lead.len());
         let room = if self.full || row.role == Role::Damage { usize::MAX } else { room };
-        self.put(style, &[lead, &terminal::fit(&meaning, room)]);
+        // Most meanings are short and plain, which is told without decoding their characters.
+        if row.meaning.len() <= room && row.meaning.bytes().fold(true, |all, it| all & is_plain(it))
+        {
+            self.put(style, [lead, row.meaning]);
+        } else {
+            self.put(style, [lead, &terminal::fit(&terminal::clean(row.meaning), room)]);
+        }
         self.finish()?;
 
-        let (start, rest) = (row.span.start + beside, bytes.slice(beside..bytes.len()));
-        if self.full || rest.len() <= UNFOLDED * BELOW {
-            return self.data(start, &rest);
+        if rest.is_empty() {
+            return Ok(());
         }
-        self.data(start, &rest.slice(0..BELOW))?;
-        self.start(start + BELOW, &[], 0);
-        self.put(FAINT, &["… ", &counted(rest.len() - BELOW, "more byte")]);
+        if self.full || rest.len() <= UNFOLDED * BELOW {
+            return self.data(rest);
+        }
+        self.data(rest.start..rest.start + BELOW)?;
+        self.start(rest.start + BELOW, &[], 0);
+        self.put(FAINT, ["… ", &counted(rest.len() - BELOW, "more byte")]);
         self.finish()
     }
 
     /// Lines of bytes, with the characters that they are.
-    fn data(&mut self, mut offset: usize, bytes: &Bytes) -> Result<()> {
-        bytes.stream(|chunk| {
+    fn data(&mut self, span: Range<usize>) -> Result<()> {
+        let (mut offset, mut characters) = (span.start, String::new());
+        self.module.slice(span).stream(|chunk| {
             chunk.chunks(BELOW).try_for_each(|line| {
-                let shown =
-                    |&byte: &u8| if matches!(byte, b' '..=b'~') { byte.into() } else { '.' };
+                characters.clear();
+                characters
+                    .extend(line.iter().map(|&it| if is_plain(it) { it.into() } else { '.' }));
                 self.start(offset, line, BELOW);
-                self.put(FAINT, &[&line.iter().map(shown).collect::<String>()]);
+                self.put(FAINT, [&characters]);
                 offset += line.len();
                 self.finish()
             })
@@ -131,23 +143,26 @@ impl<'a> Page<'a> {
 
     /// The offset, and `bytes` in room for `columns` of them.
     fn start(&mut self, offset: usize, bytes: &[u8], columns: usize) {
-        let mut hex = const_hex::Buffer::<8>::new();
-        let offset = hex.format(&(offset as u64).to_be_bytes());
-        self.put(FAINT, &[&offset[offset.len() - self.digits..]]);
-        self.line.extend(b"  ");
-        for &byte in bytes {
-            self.line.extend(const_hex::Buffer::<1>::new().format(&[byte]).as_bytes());
-            self.line.push(b' ');
+        let digit = |number: usize| b"0123456789abcdef"[number & 0xF];
+        let mut start = [b' '; 2 * size_of::<usize>() + 2 + 3 * BELOW + 1];
+        let (place, rest) = start.split_at_mut(self.digits);
+        place.iter_mut().rev().zip(0..).for_each(|(it, at)| *it = digit(offset >> (4 * at)));
+        for (cell, &byte) in rest[2..].chunks_exact_mut(3).zip(bytes) {
+            (cell[0], cell[1]) = (digit(usize::from(byte) >> 4), digit(byte.into()));
         }
-        let padding = 3 * (columns - bytes.len()) + usize::from(columns > 0);
-        self.line.resize(self.line.len() + padding, b' ');
+        let (place, rest) = (&*place, &rest[..2 + 3 * columns + usize::from(columns > 0)]);
+        self.put(FAINT, [place]);
+        self.line.extend_from_slice(rest);
     }
 
-    fn put(&mut self, style: Style, pieces: &[&str]) {
+    /// The pieces have no control characters.
+    fn put<const N: usize>(&mut self, style: Style, pieces: [impl AsRef<[u8]>; N]) {
         if self.palette.colored {
-            self.line.extend(self.palette.paint(style, pieces.concat()).as_bytes());
-        } else {
-            pieces.iter().for_each(|piece| self.line.extend_from_slice(piece.as_bytes()));
+            _ = write!(self.line, "{style}");
+        }
+        pieces.iter().for_each(|piece| self.line.extend_from_slice(piece.as_ref()));
+        if self.palette.colored {
+            _ = write!(self.line, "{style:#}");
         }
     }
 
@@ -157,4 +172,9 @@ impl<'a> Page<'a> {
         self.line.clear();
         Ok(())
     }
+}
+
+/// Whether a byte is a character that a terminal merely shows.
+fn is_plain(byte: u8) -> bool {
+    matches!(byte, b' '..=b'~')
 }

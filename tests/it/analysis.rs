@@ -105,6 +105,13 @@ fn constants_are_listed_with_safe_names_and_their_range() {
 }
 
 #[test]
+fn splats_can_be_skipped_and_the_others_keep_their_names() {
+    let listed = document(&["constants", "-", "--json", "--skip-splats"], WEIGHTS);
+    let constants = listed["modules"][0]["constants"].as_array().unwrap();
+    assert_eq!(constants.iter().map(|it| &it["name"]).collect::<Vec<_>>(), ["___w.0", "___w.1"]);
+}
+
+#[test]
 fn saved_constants_are_unpacked_widened_and_spelled_out() {
     let file = saved("w.safetensors");
     let (len, rest) = file.split_first_chunk().unwrap();

@@ -6,11 +6,12 @@ use foldhash::HashMap;
 
 pub(crate) use export::{Exported, Format, check_repeats};
 
-use super::fingerprint::named_attrs;
+use super::named_attrs;
 use super::sources::Sources;
 use super::tensor::{Identity, Number, Tensor, Tensors};
 use crate::base::IdVec;
-use crate::ir::{Attr, AttrId, HeadId, Program, SourceLine, TypeId};
+use crate::dialect::Syntax;
+use crate::ir::{Attr, AttrId, HeadId, Name, Program, SourceLine, TypeId};
 
 pub(crate) struct Constant<'a> {
     /// The function's name and the constant's number in it, such as `main.3`. No two are the same,
@@ -64,7 +65,13 @@ pub(crate) fn constants(program: &Program) -> Vec<Constant<'_>> {
 /// The tensor in a constant op of any dialect, and its type.
 fn value(program: &Program, head: HeadId) -> Option<(AttrId, TypeId)> {
     let (tables, head) = (&program.tables, &program.tables[head]);
-    tables.name_of(head).ends_with(".constant").then_some(())?;
+    let is_constant = match head.name {
+        Name::Known(name) => name.kind.def().syntax == [Syntax::Constant],
+        Name::Foreign(op) => {
+            tables[op.name].rsplit(|&byte| byte == b'.').next() == Some(b"constant")
+        }
+    };
+    is_constant.then_some(())?;
     let (_, attr) = named_attrs(tables, head).into_iter().find(|(name, _)| name == b"value")?;
     match tables[attr] {
         Attr::Dense { ty, .. } | Attr::DenseResource { ty, .. } => Some((attr, ty)),

@@ -5,19 +5,19 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 
 use super::align::{NEW, OLD};
-use super::attributes::{Comparer, Details, unequal};
+use super::attributes::Comparer;
+use super::details::{Details, unequal};
 use super::matching::{Matching, Side};
-use super::wording::{Wording, clip};
 use super::{Change, Section, Sign};
+use crate::analysis::brief::clip;
 use crate::dialect::OpKind;
 use crate::ir::{BlockId, OpId, ValueId};
 
 pub(super) fn list(matching: &Matching<'_>) -> Vec<Section> {
-    let prints = matching.sides.each_ref().map(|side| &side.prints);
     let mut walk = Walk {
         matching,
         sides: &matching.sides,
-        comparer: Comparer { prints, words: prints.map(Wording::new), known: HashMap::default() },
+        comparer: Comparer::new(matching.sides.each_ref().map(|side| &side.prints)),
         changes: Vec::new(),
         singles: HashMap::default(),
     };

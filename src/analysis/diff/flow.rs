@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 
 use foldhash::quality::FixedState;
 
-use crate::analysis::fingerprint::{Fingerprints, Hash};
+use crate::analysis::digest::{Fingerprints, Hash};
 use crate::base::{Id, IdVec};
 use crate::ir::{HeadId, OpId, ValueId};
 

@@ -2,8 +2,7 @@
 
 use super::align::{Alignment, NEW, OLD, Search, common, ends, longest_rising, unique};
 use super::flow::{Flow, Keys, mix, short};
-use crate::analysis::digest::top_level;
-use crate::analysis::fingerprint::Fingerprints;
+use crate::analysis::digest::{Fingerprints, top_level};
 use crate::base::{IdRange, IdVec};
 use crate::ir::{BlockId, Body, OpId, ValueId};
 

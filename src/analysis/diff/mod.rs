@@ -7,6 +7,8 @@
 mod align;
 mod attributes;
 mod changes;
+mod details;
+mod elements;
 mod flow;
 mod matching;
 #[cfg(test)]
@@ -15,10 +17,10 @@ mod wording;
 
 use std::fmt;
 
-use super::fingerprint::Fingerprints;
+use self::matching::Matching;
+use super::digest::Fingerprints;
+use crate::base::threads;
 use crate::ir::Program;
-use matching::Matching;
-pub(crate) use wording::clip;
 
 /// What counts as a difference.
 #[derive(Clone, Debug, Default)]
@@ -71,11 +73,12 @@ pub(crate) enum Role {
 pub(crate) fn diff(old: &Program, new: &Program, options: &DiffOptions) -> Diff {
     let hash = |program| {
         let prints = Fingerprints::new(program, options.locations);
-        (prints.digest(), prints)
+        (prints.digest().hash, prints)
     };
-    let ((old_digest, old), (new_digest, new)) = (hash(old), hash(new));
+    let ((old_digest, old), (new_digest, new)) =
+        threads::join(old.body.ops.len(), || hash(old), || hash(new));
     let warnings = old.warnings.union(&new.warnings).cloned().collect();
-    let sections = match old_digest.hash == new_digest.hash {
+    let sections = match old_digest == new_digest {
         true => Vec::new(),
         false => changes::list(&Matching::new([old, new])),
     };

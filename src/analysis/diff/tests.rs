@@ -47,8 +47,9 @@ fn names_of_values_and_the_order_of_functions_mean_nothing() {
 
 #[test]
 fn what_goes_without_saying_means_nothing() {
-    let spelled = "\"func.func\"() <{sym_name = \"f\", function_type = (i8) -> (), arg_attrs = [{}], \
-                   sym_visibility = \"public\"}> ({ ^bb0(%x: i8): func.return }) : () -> ()";
+    let spelled = r#""func.func"() <{
+        sym_name = "f", function_type = (i8) -> (), arg_attrs = [{}], sym_visibility = "public"
+    }> ({ ^bb0(%x: i8): func.return }) : () -> ()"#;
     check(spelled, "func.func @f(%x: i8) { return }", &[]);
 }
 
@@ -57,7 +58,8 @@ fn storage_means_nothing() {
     let resource = |key: &str, data: &str| {
         let function = constant(&format!("dense_resource<{key}> : tensor<2xi4>"));
         format!(
-            "{function} {{-# dialect_resources: {{ builtin: {{ {key}: \"0x01000000{data}\" }} }} #-}}"
+            "{function}
+             {{-# dialect_resources: {{ builtin: {{ {key}: \"0x01000000{data}\" }} }} #-}}"
         )
     };
     check(&resource("a", "0F0F"), &resource("b", "0FFF"), &[]);
@@ -120,6 +122,22 @@ fn a_changed_tensor_says_how_many_elements_and_by_how_much() {
     assert_eq!(
         detail("dense<0.0> : tensor<f32>", "dense<-0.0> : tensor<f32>"),
         "value: 0.0 → -0.0"
+    );
+}
+
+#[test]
+fn tensors_that_share_a_resource_keep_their_own_coordinates() {
+    let with = |data| {
+        format!(
+            "%0 = stablehlo.constant dense_resource<a> : tensor<4xi8>
+             %1 = stablehlo.constant dense_resource<a> : tensor<2x2xi8>
+             {{-# dialect_resources: {{ builtin: {{ a: \"0x01000000{data}\" }} }} #-}}"
+        )
+    };
+    let report = compare(&with("01020304"), &with("01020309")).to_string();
+    assert!(
+        report.contains("value[3]: 4 → 9") && report.contains("value[1, 1]: 4 → 9"),
+        "{report}"
     );
 }
 
@@ -201,7 +219,11 @@ fn op() -> impl Strategy<Value = (usize, usize, usize)> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(6),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
 
     #[test]
     fn there_is_a_report_exactly_if_the_text_differs(

@@ -3,33 +3,32 @@
 
 use foldhash::HashMap;
 
-use crate::analysis::fingerprint::{Fingerprints, named_attrs};
+use crate::analysis::brief::{clip, place};
 use crate::analysis::sources::Sources;
+use crate::analysis::{Clips, named_attrs};
 use crate::dialect::OpKind;
-use crate::ir::{Attr, AttrId, Entry, HeadId, OpId, Program, TypeId, ValueId};
-use crate::text::{self, ValueNames};
+use crate::ir::{Attr, AttrId, HeadId, OpId, Program, TypeId, ValueId};
+use crate::text::ValueNames;
 
-/// The most characters of a name, type or attribute, and the most items of a list.
-const WIDTH: usize = 100;
+/// The most items of a list.
 const ITEMS: usize = 6;
 
 pub(super) struct Wording<'a> {
     program: &'a Program,
     names: ValueNames,
     sources: Sources<'a>,
-    entries: HashMap<Entry, String>,
+    entries: Clips<'a>,
     /// The name and the attributes.
     heads: HashMap<HeadId, (String, String)>,
 }
 
 impl<'a> Wording<'a> {
-    pub(super) fn new(prints: &Fingerprints<'a>) -> Wording<'a> {
-        let (program, names) = (prints.program, ValueNames::new(prints.program));
+    pub(super) fn new(program: &'a Program) -> Wording<'a> {
         Wording {
             program,
-            names,
+            names: ValueNames::new(program),
             sources: Sources::new(program),
-            entries: HashMap::default(),
+            entries: Clips::new(program),
             heads: HashMap::default(),
         }
     }
@@ -68,11 +67,10 @@ impl<'a> Wording<'a> {
 
     /// The file, without its folders, and the line that an op came from.
     pub(super) fn source(&self, op: OpId) -> String {
-        let line = self.sources.line(op);
-        line.map_or_else(String::new, |line| format!("{}:{}", clip(line.file_name()), line.at.line))
+        self.sources.line(op).map(place).unwrap_or_default()
     }
 
-    pub(super) fn symbol(&mut self, op: OpId) -> Option<String> {
+    pub(super) fn symbol(&self, op: OpId) -> Option<String> {
         let name = self.program.tables.as_str(self.program.head(op).get("sym_name")?)?;
         Some(format!("@{}", clip(name)))
     }
@@ -82,19 +80,16 @@ impl<'a> Wording<'a> {
     }
 
     pub(super) fn ty(&mut self, ty: TypeId) -> String {
-        let text = || clip(text::type_text(&self.program.tables, ty).as_bytes());
-        self.entries.entry(ty.into()).or_insert_with(text).clone()
+        self.entries.of(ty).into()
     }
 
     pub(super) fn attr(&mut self, attr: AttrId) -> String {
-        let tables = &self.program.tables;
-        if let Attr::Enum(kind, value) = tables[attr]
+        if let Attr::Enum(kind, value) = self.program.tables[attr]
             && let Some(case) = kind.def().case(value.into())
         {
             return case.into();
         }
-        let text = || clip(text::brief_attr_text(tables, attr).as_bytes());
-        self.entries.entry(attr.into()).or_insert_with(text).clone()
+        self.entries.of(attr).into()
     }
 
     fn head(&mut self, id: HeadId) -> (String, String) {
@@ -133,22 +128,8 @@ fn list<T>(items: &[T], text: impl FnMut(&T) -> String) -> String {
     items.iter().take(ITEMS).map(text).chain(more).collect::<Vec<_>>().join(", ")
 }
 
-/// The start of some text from the input.
-pub(crate) fn clip(text: &[u8]) -> String {
-    let start = String::from_utf8_lossy(&text[..text.len().min(4 * WIDTH + 1)]);
-    let mut clipped = String::new();
-    for (count, character) in start.chars().enumerate() {
-        match character {
-            _ if count == WIDTH => return clipped + "…",
-            _ if character.is_control() => clipped.extend(character.escape_default()),
-            _ => clipped.push(character),
-        }
-    }
-    clipped
-}
-
 /// A string in quotes, or if it is long the part of it around the byte `at`.
-pub(super) fn excerpt(text: &[u8], at: usize) -> String {
+pub(super) fn around(text: &[u8], at: usize) -> String {
     const AROUND: usize = 24;
     let (start, end) = (at.saturating_sub(AROUND), text.len().min(at + AROUND));
     let [before, after] = [start > 0, end < text.len()].map(|is_cut| if is_cut { "…" } else { "" });

@@ -1,10 +1,7 @@
 //! One field in words. Fields are told apart by what the decoder calls them.
 
-use std::fmt::Write;
-
 use super::Role;
-use crate::analysis::brief::{Briefs, excerpt, quote};
-use crate::base::Bytes;
+use crate::analysis::brief::{Briefs, excerpt, numbered, quote};
 use crate::bytecode::{Field, Owner, Salvaged, Section, Table, Value, mask};
 use crate::ir::Name;
 
@@ -36,7 +33,7 @@ const OPENERS: [&str; 3] =
 
 /// Must be given the fields in order, as some are numbered by counting them.
 pub(super) struct Meanings<'a> {
-    input: &'a Bytes,
+    input: &'a [u8],
     known: &'a Salvaged,
     briefs: Briefs<'a>,
     op_names: Vec<String>,
@@ -46,7 +43,7 @@ pub(super) struct Meanings<'a> {
 }
 
 impl<'a> Meanings<'a> {
-    pub(super) fn new(input: &'a Bytes, known: &'a Salvaged) -> Meanings<'a> {
+    pub(super) fn new(input: &'a [u8], known: &'a Salvaged) -> Meanings<'a> {
         let tables = &known.tables;
         let op_names = known.layout.op_names.iter().map(|stored| match stored.name {
             Name::Known(name) => name.to_string(),
@@ -69,22 +66,25 @@ impl<'a> Meanings<'a> {
         match (field.what, field.owner, field.value) {
             ("a section id", owner, Value::Number(id)) => {
                 let section = Section::from_id(id as u8 & !Section::ALIGNED);
-                _ = write!(out, "{} section", section.map_or("unknown", Section::name));
+                out.extend([section.map_or("unknown", Section::name), " section"]);
                 if owner == Owner::File { Role::Section } else { Role::Detail }
             }
             ("the name of an op", _, Value::Index(table, index)) => {
                 self.resolve(out, table, index);
-                _ = write!(out, " (op name #{index})");
+                numbered(out, " (op name #", index);
+                out.push(')');
                 Role::Item
             }
             (what, Owner::Entry(table, index), value) if starts_entry => {
-                _ = write!(out, "{} #{index}", table.noun());
+                out.push_str(table.noun());
+                numbered(out, " #", index);
                 match (table, what, value) {
                     (Table::Strings, ..) => self.text(out, " = ", field),
                     (Table::Records, ..) => self.plain(out, ": ", field),
                     _ => {
                         if let Value::Number(code) = value {
-                            _ = write!(out, " (code {code})");
+                            numbered(out, " (code ", code);
+                            out.push(')');
                         }
                         self.separated(out, " = ", table, index);
                     }
@@ -109,20 +109,25 @@ impl<'a> Meanings<'a> {
         self.label(out, field);
         match field.value {
             Value::Number(parts) if field.what == "the parts of an op" => {
+                out.push_str(if parts == 0 { ": none" } else { ": " });
                 let present = OP_PARTS.iter().filter(|(bit, _)| parts as u8 & bit != 0);
-                let names: Vec<_> = present.map(|(_, name)| *name).collect();
-                _ = write!(out, ": {}", if parts == 0 { "none".into() } else { names.join(", ") });
+                for (position, (_, name)) in present.enumerate() {
+                    out.push_str(if position == 0 { "" } else { ", " });
+                    out.push_str(name);
+                }
             }
-            Value::Number(number) | Value::Flagged(number, _) => _ = write!(out, ": {number}"),
-            Value::Signed(number) => _ = write!(out, ": {number}"),
-            Value::Index(Table::Values, index) => _ = write!(out, ": %{index}"),
+            Value::Number(number) | Value::Flagged(number, _) => numbered(out, ": ", number),
+            Value::Signed(number) => numbered(out, ": ", number),
+            Value::Index(Table::Values, index) => numbered(out, ": %", index),
             Value::Index(table, index) | Value::FlaggedIndex(table, index, _) => {
-                _ = write!(out, ": #{index}");
+                numbered(out, ": #", index);
                 self.separated(out, " ", table, index);
             }
-            Value::Defined(first, 1) => _ = write!(out, "defines %{first}"),
             Value::Defined(first, count) => {
-                _ = write!(out, "defines %{first} to %{}", first + count - 1);
+                numbered(out, "defines %", first);
+                if count > 1 {
+                    numbered(out, " to %", first + count - 1);
+                }
             }
             Value::Bytes if field.what == "the producer" => self.text(out, ": ", field),
             Value::Bytes | Value::Part => {}
@@ -138,17 +143,16 @@ impl<'a> Meanings<'a> {
     fn label(&mut self, out: &mut String, field: &Field) {
         match (field.what, field.owner, field.value) {
             ("the size of an entry", ..) => {
-                _ = match self.entry_sizes_seen.checked_sub(self.attr_count) {
-                    Some(index) => write!(out, "size of type #{index}"),
-                    None => write!(out, "size of attribute #{}", self.entry_sizes_seen),
-                };
+                match self.entry_sizes_seen.checked_sub(self.attr_count) {
+                    Some(index) => numbered(out, "size of type #", index),
+                    None => numbered(out, "size of attribute #", self.entry_sizes_seen),
+                }
                 self.entry_sizes_seen += 1;
                 return;
             }
             ("the length of a string", ..) => {
                 self.string_lengths_left = self.string_lengths_left.saturating_sub(1);
-                _ = write!(out, "length of string #{}", self.string_lengths_left);
-                return;
+                return numbered(out, "length of string #", self.string_lengths_left);
             }
             ("the number of attributes", _, Value::Number(count)) => self.attr_count = count,
             (_, Owner::Section(Section::Strings), Value::Number(count)) => {
@@ -164,7 +168,10 @@ impl<'a> Meanings<'a> {
             "the properties of an op" => "properties",
             "the type of a result" => "result type",
             "the type of a block argument" => "argument type",
-            what => ["the ", "a ", "an "].iter().find_map(|a| what.strip_prefix(a)).unwrap_or(what),
+            what => {
+                (what.strip_prefix("the ").or(what.strip_prefix("a ")).or(what.strip_prefix("an ")))
+                    .unwrap_or(what)
+            }
         });
     }
 

@@ -1,19 +1,17 @@
 //! Every byte of a module, in order, with its meaning.
 //!
 //! The decoder is the only judge of what a byte means: the rows are the fields that it reports.
-//! It reports them out of order, and they take far more memory than the file. So they are gathered
-//! for one window of the file at a time, by decoding again. The first window is small, so that the
-//! first rows come soon.
 
 mod meaning;
 #[cfg(test)]
 mod tests;
+mod window;
 
-use std::cell::RefCell;
 use std::ops::Range;
 
 use self::meaning::Meanings;
-use crate::base::{Bytes, Error, Result};
+use self::window::{FIRST, Window};
+use crate::base::{Bytes, Error, Result, threads};
 use crate::bytecode::{self, Field, Owner, Salvaged, Value};
 
 /// Some bytes and what they are. The spans of all rows follow each other and cover the module.
@@ -38,27 +36,18 @@ pub(crate) enum Role {
     Damage,
 }
 
-/// Windows are made of whole pages.
-const PAGE: usize = 64 << 10;
-/// About how many windows follow the first.
-const WINDOWS: usize = 4;
-/// A window with fewer fields is not worth a pass of its own.
-const FEW_FIELDS: usize = 1 << 16;
-
 /// Gives each row to `visit`, and returns the module's damage, if it has any.
 pub(crate) fn hexdump(
     input: &Bytes,
     visit: &mut dyn FnMut(Row<'_>) -> Result<()>,
 ) -> Result<Option<Error>> {
-    let (first, known) = gather(input, 0..PAGE, |observer| {
+    let (first, decoded) = Window::gather(input, FIRST, |observer| {
         bytecode::decode_observed(input, observer)
             .map(|(program, _, layout)| Salvaged { tables: program.tables, layout })
     });
-    let damage = known.as_ref().err().cloned();
-    let (first, known) = match known {
-        Ok(known) => (first, known),
-        Err(_) => gather(input, 0..PAGE, |observer| bytecode::salvage(input, observer)),
-    };
+    let damage = decoded.as_ref().err().cloned();
+    let salvage = |pages| Window::gather(input, pages, |it| bytecode::salvage(input, it));
+    let (mut window, known) = decoded.map_or_else(|_| salvage(FIRST), |known| (first, known));
 
     let place =
         |error: &Error| error.span().map_or(input.len(), |span| span.start.min(input.len()));
@@ -70,56 +59,16 @@ pub(crate) fn hexdump(
         parts: Vec::new(),
         text: String::new(),
     };
-    rows.fields(&first.fields)?;
-    for window in windows(&first.counts) {
-        rows.fields(
-            &gather(input, window, |observer| _ = bytecode::salvage(input, observer)).0.fields,
-        )?;
+    for pages in window.followers() {
+        let fields = window.counts[pages.clone()].iter().sum();
+        let (next, shown) = threads::join(fields, || salvage(pages).0, || rows.window(window));
+        shown?;
+        window = next;
     }
+    rows.window(window)?;
     rows.unread_up_to(input.len())?;
     rows.mark_damage_before(usize::MAX)?;
     Ok(damage)
-}
-
-#[derive(Default)]
-struct Gathered {
-    /// Those that start in the window, by their start and then as they were reported.
-    fields: Vec<Field>,
-    /// How many start in each page of the file.
-    counts: Vec<usize>,
-}
-
-fn gather<T>(
-    input: &Bytes,
-    window: Range<usize>,
-    decode: impl FnOnce(&dyn Fn(Field)) -> T,
-) -> (Gathered, T) {
-    let counts = vec![0; input.len() / PAGE + 1];
-    let gathered = RefCell::new(Gathered { fields: Vec::new(), counts });
-    let outcome = decode(&|field| {
-        let mut gathered = gathered.borrow_mut();
-        gathered.counts[field.span.start / PAGE] += 1;
-        if window.contains(&field.span.start) {
-            gathered.fields.push(field);
-        }
-    });
-    let mut gathered = gathered.into_inner();
-    gathered.fields.sort_by_key(|field| field.span.start);
-    (gathered, outcome)
-}
-
-/// Splits what follows the first page into runs with about as many fields each.
-fn windows(counts: &[usize]) -> Vec<Range<usize>> {
-    let enough = counts.iter().sum::<usize>().div_ceil(WINDOWS).max(FEW_FIELDS);
-    let (mut windows, mut start, mut fields) = (Vec::new(), PAGE, 0);
-    for (page, count) in counts.iter().enumerate().skip(1) {
-        fields += count;
-        if fields >= enough || fields > 0 && page + 1 == counts.len() {
-            windows.push(start..(page + 1) * PAGE);
-            (start, fields) = ((page + 1) * PAGE, 0);
-        }
-    }
-    windows
 }
 
 /// Turns fields into rows, and fills the gaps between them.
@@ -136,6 +85,11 @@ struct Rows<'a, 'v> {
 }
 
 impl Rows<'_, '_> {
+    /// Each page is freed once it is shown, which makes room for the next window.
+    fn window(&mut self, window: Window) -> Result<()> {
+        window.pages.into_iter().try_for_each(|page| self.fields(&page))
+    }
+
     fn fields(&mut self, fields: &[Field]) -> Result<()> {
         for alike in fields.chunk_by(|a, b| a.span.start == b.span.start) {
             let start = alike[0].span.start;

@@ -67,12 +67,6 @@ fn rows_go_on_across_windows() {
     let text = format!("func.func @main(%0: tensor<f32>) {{ {body} return }}");
     let module = Module::read(Bytes::new(text)).unwrap();
     let bytes = module.encode(&EncodeOptions::default()).unwrap().to_vec();
-    assert!(bytes.len() > PAGE);
+    assert!(bytes.len() > FIRST.end * window::PAGE);
     assert_eq!(ops(&rows(&bytes)), count + 3);
-}
-
-#[test]
-fn windows_reach_the_last_field() {
-    let counts = [9, FEW_FIELDS, 0, 1, 0];
-    assert_eq!(windows(&counts), [PAGE..2 * PAGE, 2 * PAGE..5 * PAGE]);
 }

@@ -2,19 +2,20 @@
 
 use std::cmp::Reverse;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::{Measured, Size};
 use crate::analysis::brief::{Briefs, excerpt};
 use crate::analysis::sources::Sources;
+use crate::analysis::tensor::Tensors;
 use crate::base::{Bytes, Id, IdVec};
-use crate::ir::{Attr, AttrId, HeadId, OpId, ResourceValue, StrId, Tables};
+use crate::ir::{Attr, AttrId, HeadId, OpId, Tables};
 
 /// One stored tensor, however many ops have it.
 pub(crate) struct Constant {
     pub(super) attr: AttrId,
     /// The first op that has it, which `function` and `source` describe.
-    pub(crate) op: OpId,
+    pub(in crate::analysis) op: OpId,
     pub(crate) ty: String,
     pub(crate) function: Option<String>,
     /// A file and a line.
@@ -51,14 +52,14 @@ impl Duplicate {
 
 impl Measured {
     /// In the order of their first ops.
-    pub(crate) fn constants(&self) -> Vec<Constant> {
+    pub(in crate::analysis) fn constants(&self) -> Vec<Constant> {
         let (program, tables, body) = (&self.program, &self.program.tables, &self.program.body);
         let values: IdVec<HeadId, _> =
             tables.head_ids().iter().map(|head| tables[head].get("value")).collect();
         let mut entries: IdVec<AttrId, u32> = IdVec::filled(0, tables.attr_ids().len());
         self.layout.attrs.iter().for_each(|stored| entries[stored.id] += 1);
-        // A blob is taken by the first attribute that names it.
-        let mut blobs = self.blobs();
+        // A resource counts for the first attribute that names it.
+        let (tensors, mut named) = (Tensors::of(program), HashSet::default());
 
         let (mut constants, mut briefs) = (Vec::<Constant>::new(), Briefs::new(tables));
         let (mut positions, sources) = (HashMap::<AttrId, usize>::default(), Sources::new(program));
@@ -73,18 +74,20 @@ impl Measured {
                 let (ty, data, entries) = match tables[attr] {
                     Attr::Dense { ty, data } => (ty, tables[data].clone(), entries[attr] as usize),
                     Attr::DenseResource { ty, key } => {
-                        (ty, blobs.remove(&key).unwrap_or_default(), 1)
+                        let stored = tensors.stored(attr).filter(|_| named.insert(key));
+                        (ty, stored.map(|(_, data)| data.clone()).unwrap_or_default(), 1)
                     }
                     _ => continue,
                 };
-                let source = sources.line(op);
+                let (mut ty_text, source) = (String::new(), sources.line(op));
+                briefs.push(&mut ty_text, ty.into());
                 positions.insert(attr, constants.len());
                 constants.push(Constant {
                     attr,
                     op,
-                    ty: briefs.text(ty.into()).into(),
-                    function: function.clone(),
-                    source: source.map(|source| (excerpt(source.file), source.at.line)),
+                    ty: ty_text,
+                    function: function.as_deref().map(String::from),
+                    source: source.map(|source| (excerpt(source.file).into(), source.at.line)),
                     uses: 1,
                     data,
                     entries,
@@ -92,16 +95,6 @@ impl Measured {
             }
         }
         constants
-    }
-
-    fn blobs(&self) -> HashMap<StrId, Bytes> {
-        let groups = self.program.resources.iter();
-        let builtin = groups.filter(|group| group.is_builtin(&self.program.tables));
-        let blobs = builtin.flat_map(|group| &group.resources).filter_map(|resource| {
-            let ResourceValue::Blob { data, .. } = &resource.value else { return None };
-            Some((resource.key, data.clone()))
-        });
-        blobs.collect()
     }
 }
 

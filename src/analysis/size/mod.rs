@@ -43,7 +43,7 @@ pub(crate) struct Function {
     pub(crate) name: String,
     pub(crate) ops: usize,
     /// Its share of the IR section.
-    pub(crate) op_bytes: usize,
+    op_bytes: usize,
     /// The data of the constants that no function before it has.
     pub(crate) constant_bytes: usize,
 }
@@ -153,7 +153,7 @@ impl Measured {
             let (op, end) = (function.op, self.program.body[function.op].end);
             let before = |op: OpId| constants.partition_point(|constant| constant.op < op);
             Function {
-                name: excerpt(function.name),
+                name: excerpt(function.name).into(),
                 ops: end.index() - op.index() - 1,
                 op_bytes: self.bytes_between(op, end.index()),
                 constant_bytes: constants[before(op)..before(end)]

@@ -57,7 +57,10 @@ fn constant(constant: &Constant) -> Value {
 }
 
 fn duplicate(report: &Report<'_>, duplicate: &Duplicate) -> Value {
-    let holder = |&(module, constant): &(usize, usize)| json!({"module": report.modules[module].sites[0], "constant": constant});
+    let holder = |&(module, constant): &(usize, usize)| {
+        let module = report.modules[module].sites[0];
+        json!({"module": module, "constant": constant})
+    };
     json!({
         "bytes": duplicate.bytes,
         "copies": duplicate.copies,

@@ -1,20 +1,20 @@
 //! `vhlo diff`
 
-use std::collections::{BTreeSet, VecDeque};
-use std::hash::Hash;
+mod pairing;
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anstyle::Style;
-use foldhash::{HashMap, HashSet};
 
+use self::pairing::pair_modules;
 use super::Status;
 use super::io::terminal::{self, Palette};
 use super::io::{Input, InputArgs, OutputArgs, report};
 use crate::analysis::diff::{Role, Sign, diff};
 use crate::base::{Error, Result};
 use crate::ir::Program;
-use crate::{Diff, DiffOptions, Module, analysis};
+use crate::{Diff, DiffOptions, Module};
 
 /// Compare programs, not bytes
 #[derive(clap::Args)]
@@ -84,7 +84,8 @@ impl Args {
     /// All differences. `names` are what to call the inputs instead of their paths.
     fn compare(&self, paths: [&Path; 2], names: Option<&[String; 2]>) -> Result<Vec<Finding>> {
         if paths == [Path::new("-"); 2] {
-            return Err(Error::usage("only one of the inputs can be standard input"));
+            return Err(Error::usage("only one of the inputs can be standard input")
+                .with_help("save the other to a file, and name that"));
         }
         let open = |path: &Path| InputArgs { path: path.into(), module: None }.open();
         let mut inputs = [open(paths[0])?, open(paths[1])?];
@@ -100,7 +101,6 @@ impl Args {
                 input.picked = vec![input.find(selector)?];
             }
         }
-
         findings(&inputs, &DiffOptions { locations: self.locations })
     }
 
@@ -123,7 +123,9 @@ fn findings(inputs: &[Input; 2], options: &DiffOptions) -> Result<Vec<Finding>> 
     for sites in pair_modules(inputs)? {
         match sites {
             [Some(old), Some(new)] => {
-                let diff = diff(&program(&inputs[0], old)?, &program(&inputs[1], new)?, options);
+                let programs = [program(&inputs[0], old)?, program(&inputs[1], new)?];
+                let diff = diff(&programs[0], &programs[1], options);
+                programs.into_iter().for_each(Program::discard);
                 diff.warnings().iter().for_each(report::warn);
                 let names = [inputs[0].subject(old), inputs[1].subject(new)];
                 findings.extend((!diff.is_empty()).then_some(Finding::Pair(names, diff)));
@@ -165,69 +167,4 @@ fn write(finding: &Finding, palette: Palette, out: &mut dyn Write) -> Result<()>
 
 fn program(input: &Input, site: usize) -> Result<Program> {
     input.with_module(site, Module::into_comparable)
-}
-
-/// A module that has no partner yet, and the first one that has the same bytes.
-#[derive(Clone, Copy)]
-struct Single {
-    site: usize,
-    original: usize,
-}
-
-/// The modules to compare, and those that only one input has. Copies are compared once, and how
-/// many there are of each is a matter of the container.
-fn pair_modules(inputs: &[Input; 2]) -> Result<Vec<[Option<usize>; 2]>> {
-    let mut singles = inputs.each_ref().map(|input| {
-        let copies = input.copies().into_iter().flat_map(|copies| {
-            let original = copies[0];
-            copies.into_iter().map(move |site| Single { site, original })
-        });
-        copies.collect::<Vec<_>>()
-    });
-    let name = |side: usize, single: Single| inputs[side].site(single.site).name();
-    let mut pairs = Vec::new();
-    pair_by(&mut singles, &mut pairs, name);
-    if singles.iter().all(|it| !it.is_empty()) && singles.iter().any(|it| it.len() > 1) {
-        let mut digests = HashMap::default();
-        for (side, singles) in singles.iter().enumerate() {
-            for original in singles.iter().map(|it| it.original).collect::<BTreeSet<_>>() {
-                let digest = analysis::digest(&program(&inputs[side], original)?);
-                digests.insert((side, original), digest.hash);
-            }
-        }
-        pair_by(&mut singles, &mut pairs, |side, single| digests[&(side, single.original)]);
-    }
-    // TensorFlow numbers its functions anew in each export.
-    pair_by(&mut singles, &mut pairs, |side, it| name(side, it).replace(char::is_numeric, ""));
-    pair_by(&mut singles, &mut pairs, |_, single| single.site == single.original);
-    pair_by(&mut singles, &mut pairs, |_, _| ());
-
-    pairs.sort_by_key(|pair| pair[1].site);
-    let mut compared = HashSet::default();
-    pairs.retain(|pair| compared.insert(pair.map(|single| single.original)));
-    let mut found: Vec<_> = pairs.iter().map(|pair| pair.map(|single| Some(single.site))).collect();
-    for (side, singles) in singles.iter().enumerate() {
-        let mut seen: HashSet<_> = pairs.iter().map(|pair| pair[side].original).collect();
-        let alone = singles.iter().filter(|single| seen.insert(single.original));
-        found.extend(alone.map(|single| [0, 1].map(|it| (it == side).then_some(single.site))));
-    }
-    Ok(found)
-}
-
-/// Pairs, in order, the singles that have equal keys. `key` takes a side.
-fn pair_by<K: Eq + Hash>(
-    [old, new]: &mut [Vec<Single>; 2],
-    pairs: &mut Vec<[Single; 2]>,
-    key: impl Fn(usize, Single) -> K,
-) {
-    let mut waiting = HashMap::<K, VecDeque<Single>>::default();
-    old.iter().for_each(|&single| waiting.entry(key(0, single)).or_default().push_back(single));
-    let mut taken = HashSet::default();
-    new.retain(|&single| {
-        let partner = waiting.get_mut(&key(1, single)).and_then(VecDeque::pop_front);
-        pairs.extend(partner.map(|partner| [partner, single]));
-        taken.extend(partner.map(|partner| partner.site));
-        partner.is_none()
-    });
-    old.retain(|single| !taken.contains(&single.site));
 }

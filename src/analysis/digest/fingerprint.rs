@@ -8,27 +8,27 @@
 use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
-use sha2::{Digest, Sha256};
 
-use super::tensor::{Identity, Tensor, Tensors};
-use crate::base::{Bytes, IdVec};
+use super::hasher::{Hash, Hasher};
+use crate::analysis::brief::clip;
+use crate::analysis::named::telling_attrs;
+use crate::analysis::tensor::{Identity, Tensors};
+use crate::base::IdVec;
 use crate::ir::{
     Attr, AttrId, Entry, Foreign, ForeignProperties, Head, HeadId, Location, Name, Param, Position,
     Program, Record, ResourceValue, StrId, Tables, Type, TypeId,
 };
 
-pub(super) type Hash = [u8; 32];
-
-pub(super) struct Fingerprints<'a> {
-    pub(super) program: &'a Program,
-    pub(super) tensors: Tensors<'a>,
+pub(crate) struct Fingerprints<'a> {
+    pub(crate) program: &'a Program,
+    pub(crate) tensors: Tensors<'a>,
     /// Whether locations count.
-    pub(super) locations: bool,
-    pub(super) types: IdVec<TypeId, Hash>,
-    pub(super) attrs: IdVec<AttrId, Hash>,
-    pub(super) heads: IdVec<HeadId, Hash>,
+    pub(crate) locations: bool,
+    pub(crate) types: IdVec<TypeId, Hash>,
+    pub(crate) attrs: IdVec<AttrId, Hash>,
+    pub(crate) heads: IdVec<HeadId, Hash>,
     /// What the hashes cannot vouch for, as sentences.
-    pub(super) warnings: BTreeSet<String>,
+    pub(crate) warnings: BTreeSet<String>,
     has_foreign: bool,
     named_resources: HashSet<StrId>,
     data: HashMap<Identity, Hash>,
@@ -36,7 +36,7 @@ pub(super) struct Fingerprints<'a> {
 }
 
 impl<'a> Fingerprints<'a> {
-    pub(super) fn new(program: &'a Program, locations: bool) -> Fingerprints<'a> {
+    pub(crate) fn new(program: &'a Program, locations: bool) -> Fingerprints<'a> {
         let tables = &program.tables;
         let mut prints = Fingerprints {
             program,
@@ -76,7 +76,7 @@ impl<'a> Fingerprints<'a> {
 
     /// The resources that no tensor stands for, by `owner.key`. One of the builtin dialect that
     /// nothing names is not part of the program, unless something foreign might name it.
-    pub(super) fn resources(&self) -> Vec<(Vec<u8>, Hash)> {
+    pub(crate) fn resources(&self) -> Vec<(Vec<u8>, Hash)> {
         let tables = self.tables();
         let mut found = Vec::new();
         for group in &self.program.resources {
@@ -102,7 +102,7 @@ impl<'a> Fingerprints<'a> {
         found
     }
 
-    pub(super) fn tables(&self) -> &'a Tables {
+    pub(crate) fn tables(&self) -> &'a Tables {
         &self.program.tables
     }
 
@@ -209,7 +209,7 @@ impl<'a> Fingerprints<'a> {
         if let Attr::DenseResource { key, .. } = tables[attr] {
             self.named_resources.insert(key);
             if self.tensors.stored(attr).is_none() {
-                let name = tables[key].escape_ascii();
+                let name = clip(&tables[key]);
                 self.warnings
                     .insert(format!("the resource `{name}` has no data; only its name counts"));
                 return hasher.text("missing").text(&tables[key]);
@@ -217,8 +217,10 @@ impl<'a> Fingerprints<'a> {
         }
         match (self.tensors.get(attr), self.tensors.stored(attr)) {
             (Some(tensor), _) => {
-                let data = self.data.entry(tensor.identity()).or_insert_with(|| elements(&tensor));
-                hasher.text("elements").hash(data)
+                let read = || Hasher::default().elements(&tensor).finish();
+                hasher
+                    .text("elements")
+                    .hash(self.data.entry(tensor.identity()).or_insert_with(read))
             }
             (None, Some((_, data))) => hasher.text("stored").blob(data),
             (None, None) => hasher,
@@ -281,7 +283,7 @@ impl<'a> Fingerprints<'a> {
     fn warn_opaque(&mut self, what: &str, owner: &[u8]) {
         self.warnings.insert(format!(
             "{what} `{}` cannot be read; their bytes count, but not what those refer to",
-            owner[..owner.len().min(100)].escape_ascii()
+            clip(owner)
         ));
     }
 
@@ -297,86 +299,5 @@ impl<'a> Fingerprints<'a> {
 
     fn attr_list<'h>(&self, hasher: &'h mut Hasher, attrs: &[AttrId]) -> &'h mut Hasher {
         hasher.list(attrs, |hasher, attr| hasher.hash(&self.attrs[*attr]))
-    }
-}
-
-fn elements(tensor: &Tensor<'_>) -> Hash {
-    let (mut hasher, len) = (Hasher::default(), tensor.distinct_len());
-    hasher.number(len);
-    tensor.runs(len).for_each(|run| hasher.0.update(&*run));
-    hasher.finish()
-}
-
-/// The properties and discardable attributes of a head together, sorted by name.
-pub(crate) fn named_attrs<'t>(tables: &'t Tables, head: &Head) -> Vec<(&'t [u8], AttrId)> {
-    let dictionaries = head.attrs().skip(head.properties().count());
-    let entries = dictionaries.filter_map(|attr| tables.as_dictionary(attr)).flatten();
-    let mut all: Vec<_> = (head.properties().map(|(slot, attr)| (slot.name.as_bytes(), attr)))
-        .chain(entries.map(|&(key, attr)| (tables.as_str(key).unwrap_or_default(), attr)))
-        .collect();
-    all.sort_by_key(|(name, _)| *name);
-    all
-}
-
-/// The named attributes, but for those that say what their absence would. Text leaves such out.
-pub(super) fn telling_attrs<'t>(tables: &'t Tables, head: &Head) -> Vec<(&'t [u8], AttrId)> {
-    let is_empty = |attr: &AttrId| tables.as_dictionary(*attr).is_some_and(<[_]>::is_empty);
-    let mut attrs = named_attrs(tables, head);
-    attrs.retain(|&(name, attr)| match name {
-        b"arg_attrs" | b"res_attrs" => {
-            !tables.as_array(attr).is_some_and(|all| all.iter().all(is_empty))
-        }
-        b"sym_visibility" => tables.as_str(attr) != Some(b"public"),
-        _ => true,
-    });
-    attrs
-}
-
-/// Feeds SHA-256 such that different sequences of calls never give it the same bytes.
-#[derive(Default)]
-pub(super) struct Hasher(Sha256);
-
-impl Hasher {
-    #[inline]
-    pub(super) fn number(&mut self, number: u64) -> &mut Hasher {
-        self.0.update(number.to_le_bytes());
-        self
-    }
-
-    #[inline]
-    pub(super) fn hash(&mut self, hash: &Hash) -> &mut Hasher {
-        self.0.update(hash);
-        self
-    }
-
-    pub(super) fn text(&mut self, text: impl AsRef<[u8]>) -> &mut Hasher {
-        self.number(text.as_ref().len() as u64).0.update(text);
-        self
-    }
-
-    #[inline]
-    pub(super) fn list<T>(
-        &mut self,
-        items: &[T],
-        mut add: impl for<'h> FnMut(&'h mut Hasher, &T) -> &'h mut Hasher,
-    ) -> &mut Hasher {
-        items.iter().fold(self.number(items.len() as u64), |hasher, item| add(hasher, item))
-    }
-
-    pub(super) fn finish(&mut self) -> Hash {
-        self.0.finalize_reset().into()
-    }
-
-    fn ints(&mut self, values: &[i64]) -> &mut Hasher {
-        self.list(values, |hasher, value| hasher.number(*value as u64))
-    }
-
-    fn blob(&mut self, bytes: &Bytes) -> &mut Hasher {
-        self.number(bytes.len() as u64);
-        let Ok(()) = bytes.stream(|chunk| {
-            self.0.update(chunk);
-            Ok::<(), std::convert::Infallible>(())
-        });
-        self
     }
 }
