@@ -5,6 +5,7 @@
 
 mod attributes;
 mod field;
+mod indexing;
 mod name;
 mod op;
 mod ops;
@@ -15,6 +16,7 @@ mod types;
 
 pub(crate) use attributes::{EnumKind, ParamDef, RecordKind, Wire, attr_twin};
 pub(crate) use field::{Field, FieldKind, Fill};
+pub(crate) use indexing::Indexing;
 pub(crate) use name::{OpName, Slot};
 pub(crate) use op::{Gate, Regions, Rule};
 pub(crate) use ops::OpKind;
@@ -34,7 +36,7 @@ macro_rules! rows {
             pub(crate) const ALL: &[$kind] = &[$($kind::$name),*];
 
             #[inline]
-            pub(crate) fn def(self) -> &'static $def {
+            pub(crate) const fn def(self) -> &'static $def {
                 static ROWS: &[$def] = &[$($row),*];
                 &ROWS[self as usize]
             }

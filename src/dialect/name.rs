@@ -54,7 +54,8 @@ impl OpName {
         }
         let (name, digits) = name.rsplit_once("_v")?;
         let kind = *KINDS.get(&(dialect, name))?;
-        let revision = (1..=kind.def().newest_revision()).find(|r| r.to_string() == digits)?;
+        let revision = (1..=kind.def().newest_revision())
+            .find(|&it| itoa::Buffer::new().format(it) == digits)?;
         Some(OpName::vhlo(kind, revision))
     }
 

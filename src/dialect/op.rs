@@ -29,7 +29,7 @@ pub(crate) enum Regions {
     Variadic,
 }
 
-/// A constraint that several ops share.
+/// A constraint that several ops share, or a freedom that few have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Rule {
     /// All operands and results have compatible shapes.
@@ -40,6 +40,10 @@ pub(crate) enum Rule {
     Terminator,
     /// Its regions use no value from outside.
     Isolated,
+    /// Its regions may have any number of blocks, and end them with any terminator.
+    AnyBlocks,
+    /// Its block needs no terminator.
+    NoTerminator,
 }
 
 /// A use of an op that needs a later version than the op itself, and that no field tells.
@@ -111,8 +115,8 @@ impl OpDef {
     }
 
     /// The first version that has `revision`.
-    pub(crate) fn since(&self, revision: u8) -> Version {
-        self.revisions[usize::from(revision) - 1]
+    pub(crate) const fn since(&self, revision: u8) -> Version {
+        self.revisions[revision as usize - 1]
     }
 
     pub(crate) fn newest_revision(&self) -> u8 {

@@ -112,8 +112,10 @@ macro_rules! collective {
 /// A CHLO op with one result. CHLO also takes unranked tensors.
 macro_rules! chlo {
     ($name:literal, $types:expr $(, $operand:literal)*) => {
-        other(Chlo, $name)
-            .ports(&[$(one($operand, $types.or(UNRANKED))),*], &[one("result", $types.or(UNRANKED))])
+        other(Chlo, $name).ports(
+            &[$(one($operand, $types.or(UNRANKED))),*],
+            &[one("result", $types.or(UNRANKED))],
+        )
     };
 }
 
@@ -185,7 +187,7 @@ rows! {
                 field("sym_visibility", Kind::Str).optional(),
                 field("dlti", Kind::Any).optional().since(2).trailing(),
             ])
-            .rules(&[Rule::Isolated])
+            .rules(&[Rule::Isolated, Rule::NoTerminator])
             .syntax(&[Syntax::Module]);
         Cast = other(Builtin, "unrealized_conversion_cast")
             .ports(&[many("inputs", ANY)], &[many("outputs", ANY)])
@@ -201,7 +203,7 @@ rows! {
                 field("no_inline", Kind::Flag).unversioned().since(2),
                 field("dlti", Kind::Any).unversioned().since(3).trailing(),
             ])
-            .rules(&[Rule::Isolated])
+            .rules(&[Rule::Isolated, Rule::AnyBlocks])
             .syntax(&[Syntax::Func]);
         Call = other(FuncDialect, "call").revisions(ALWAYS)
             .ports(&[many("operands", ANY)], &[many("results", ANY)])
@@ -234,7 +236,8 @@ rows! {
             .ports(&[one("lhs", TENSOR), one("rhs", TENSOR)], &[one("result", BOOL)])
             .fields(&[
                 field("comparison_direction", Kind::Enum(EnumKind::ComparisonDirection)),
-                field("compare_type", Kind::Enum(EnumKind::ComparisonType)).default(Fill::FirstCase),
+                field("compare_type", Kind::Enum(EnumKind::ComparisonType))
+                    .default(Fill::FirstCase),
             ])
             .rules(SAME_SHAPE)
             .syntax(&[
@@ -309,7 +312,10 @@ rows! {
             .syntax(&[Operands, Keyed("dim", "iota_dimension"), Attrs, FunctionType]);
         Rng = op("rng", ALWAYS)
             .ports(
-                &[one("a", BITS.or(FLOAT)).rank(0), one("b", BITS.or(FLOAT)).rank(0), extents("shape")],
+                &[
+                    one("a", BITS.or(FLOAT)).rank(0), one("b", BITS.or(FLOAT)).rank(0),
+                    extents("shape"),
+                ],
                 &[one("result", BITS.or(FLOAT))],
             )
             .fields(&[field("rng_distribution", Kind::Enum(EnumKind::RngDistribution))])
@@ -360,7 +366,9 @@ rows! {
             .syntax(&[Operands, Keyed("dim", "dimension"), Attrs, FunctionType]);
         Pad = op("pad", ALWAYS)
             .ports(&[OPERAND, one("padding_value", TENSOR).rank(0)], &[RESULT])
-            .fields(&[dims("edge_padding_low"), dims("edge_padding_high"), dims("interior_padding")])
+            .fields(&[
+                dims("edge_padding_low"), dims("edge_padding_high"), dims("interior_padding"),
+            ])
             .rules(SAME_ELEMENT)
             .syntax(&[
                 Operands, Keyed("low", "edge_padding_low"), Keyed("high", "edge_padding_high"),
@@ -572,6 +580,7 @@ rows! {
                 field("decomposition", Kind::Symbol),
                 field("version", Kind::I32).implied(Fill::Int(0)),
             ])
+            .rules(&[Rule::AnyBlocks])
             .gates(&[Gate::Regions(v(1, 14))])
             .syntax(&[Leading("name"), Operands, OptionalRegions, Attrs, FunctionType]);
         CustomCall = op("custom_call", &[OLDEST, v(1, 18)])
@@ -666,7 +675,9 @@ rows! {
 
         // Shardy, which portable artifacts hold unversioned.
         SdyMesh = other(Sdy, "mesh")
-            .fields(&[field("sym_name", Kind::Str), field("mesh", Kind::Record(RecordKind::SdyMesh))])
+            .fields(&[
+                field("sym_name", Kind::Str), field("mesh", Kind::Record(RecordKind::SdyMesh)),
+            ])
             .syntax(&[Symbol("sym_name"), Token("="), Leading("mesh"), Attrs]);
         SdyShardingConstraint = sdy_unary("sharding_constraint", &[SHARDING]).syntax(CONSTRAINT);
         SdyReshard = sdy_unary("reshard", &[SHARDING]).syntax(CONSTRAINT);

@@ -74,8 +74,8 @@ pub(crate) enum Syntax {
     /// `%a, %b : A, B` for results that are typed like the operands, or `()`.
     Pairwise,
 
-    /// Each of the rest is the whole form of one op.
-    /// `@name <sym_visibility = "private"> attributes {…} {…}`, of which only the region is needed.
+    // Each of the rest is the whole form of one op.
+    /// `@name <sym_visibility = "private"> attributes {…} {…}`. Only the region is needed.
     Module,
     /// `%a, %b : A, B to R, S {…}`
     Cast,

@@ -81,7 +81,10 @@ impl Scalar {
     }
 
     pub(crate) fn twin(self) -> Option<Twin> {
-        Scalar::twins().find(|(scalar, _)| *scalar == self).map(|(_, twin)| twin)
+        match self {
+            Scalar::Float(kind) => Some(kind.def().twin),
+            _ => SCALARS.iter().find(|row| row.0 == self).map(|row| row.1),
+        }
     }
 
     /// How many bits a number of this type has, if it is a number.

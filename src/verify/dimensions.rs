@@ -79,8 +79,11 @@ pub(super) fn agree(a: i64, b: i64) -> bool {
 }
 
 /// Whether one tensor could have both shapes.
-pub(super) fn fit(a: &[Dim], b: &[Dim]) -> bool {
-    a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.merge(*b).is_some())
+pub(super) fn fit(
+    a: impl ExactSizeIterator<Item = Dim>,
+    b: impl ExactSizeIterator<Item = Dim>,
+) -> bool {
+    a.len() == b.len() && a.zip(b).all(|(a, b)| a == b || a.merge(b).is_some())
 }
 
 pub(super) fn unbounded(shape: &[i64]) -> Vec<Dim> {
@@ -95,7 +98,8 @@ pub(super) fn common_dims<'a>(
     let mut types = types.into_iter();
     let Some(first) = types.next() else { return Ok(Vec::new()) };
     types.filter(|ty| *ty != first).try_fold(first.dims(), |dims, ty| {
-        let merged: Option<Vec<_>> = dims.iter().zip(ty.dims()).map(|(a, b)| a.merge(b)).collect();
+        let merged: Option<Vec<_>> =
+            dims.iter().zip(ty.each_dim()).map(|(a, b)| a.merge(b)).collect();
         merged.filter(|_| dims.len() == ty.rank()).ok_or_else(|| {
             format!("{what} must have one shape, but {ty} does not fit {}", sizes(&dims))
         })
@@ -127,7 +131,8 @@ pub(super) struct Dimensions {
 
 impl Dimensions {
     pub(super) fn new(name: &'static str, numbers: &[i64], rank: usize) -> Check<Dimensions> {
-        let (mut indices, mut listed) = (Vec::new(), vec![false; rank]);
+        let mut indices = Vec::with_capacity(numbers.len().min(rank));
+        let mut listed = vec![false; rank];
         for &number in numbers {
             let index = dimension(name, number, rank)?;
             ensure!(!listed[index], "`{name}` repeats dimension {number} in {}", list(numbers));

@@ -4,11 +4,13 @@ use super::dimensions::{common_dims, known};
 use super::subject::Subject;
 use super::ty::{Ty, all_alike};
 use super::{Check, checked_kind};
+use crate::base::limits;
 use crate::dialect::port::{self, Port, Shape};
 use crate::dialect::{
-    Dialect, EnumKind, Field, FieldKind, FloatKind, OpKind, RecordKind, Regions, Rule, Scalar,
+    Dialect, EnumKind, Field, FieldKind, FloatKind, OpKind, OpName, RecordKind, Regions, Rule,
+    Scalar,
 };
-use crate::ir::{Attr, AttrId, BlockId, Tables, Type};
+use crate::ir::{Attr, AttrId, BlockId, Elements, Tables, Type};
 
 pub(super) fn check(op: &Subject<'_>) -> Check {
     let (def, body) = (op.kind.def(), &op.program.body);
@@ -67,8 +69,7 @@ fn accepts(port: &Port, ty: Ty<'_>) -> Check {
             ensure!(ty.is_static(), "must have a static shape")
         }
         Shape::Bounded if !ty.is_static() => {
-            let unknown: Vec<_> =
-                ty.dims().into_iter().filter(|dim| dim.known().is_none()).collect();
+            let unknown: Vec<_> = ty.each_dim().filter(|dim| dim.known().is_none()).collect();
             ensure!(
                 matches!(unknown[..], [dim] if known(dim.bound).is_some()),
                 "must have a static shape, save for one bounded dimension"
@@ -85,9 +86,17 @@ fn field(op: &Subject<'_>, field: &Field, value: Option<AttrId>) -> Check {
         ensure!(field.optional, "`{name}` is missing");
         return Ok(());
     };
-    if let Err(kind) = holds(tables, field.kind, value) {
+    let check = || holds(tables, field.kind, value);
+    // No op has two fields of these kinds, whose every item is looked at.
+    let is_list = matches!(field.kind, FieldKind::Symbols | FieldKind::Precisions);
+    if let Err(kind) = if is_list { op.facts.once(op.kind, value, check) } else { check() } {
         let value = op.facts.quote(value.into());
         return Err(format!("`{name}` must be {kind}, but is {value}"));
+    }
+    // Checks copy such a list before they look at it, and any number of ops can share it.
+    if matches!(field.kind, FieldKind::Dims | FieldKind::Bools) {
+        let (len, most) = (Elements::of(tables, value).map_or(0, |it| it.len), limits::RANK);
+        ensure!(len <= most as u64, "`{name}` has {len} entries, but no rank is over {most}");
     }
     if let Some((least, number)) = field.least.zip(tables.as_int(value)) {
         ensure!(number >= least, "`{name}` must be at least {least}, but is {number}");
@@ -102,7 +111,7 @@ fn holds(tables: &Tables, kind: FieldKind, value: AttrId) -> Check {
     let integer = |scalar| matches!(*attr, Attr::Integer { ty, .. } if is(ty, scalar));
     let dense_array =
         |scalar| matches!(*attr, Attr::DenseArray { element, .. } if is(element, scalar));
-    let either = |a, b| holds(tables, a, value).or_else(|_| holds(tables, b, value)).is_ok();
+    let either = |a, b| [a, b].into_iter().any(|kind| holds(tables, kind, value).is_ok());
     let array_of = |kind| {
         tables
             .as_array(value)
@@ -185,7 +194,7 @@ fn regions(op: &Subject<'_>) -> Check {
         let (expected, actual) = (names.len(), regions.len());
         ensure!(actual == expected, "the number of regions must be {expected}, but is {actual}");
     }
-    let free_form = matches!(op.kind, OpKind::Func | OpKind::Composite);
+    let free_form = def.has(Rule::AnyBlocks);
     let terminator = match def.dialect {
         Dialect::Stablehlo if !free_form => Some(OpKind::Return),
         Dialect::Sdy => Some(OpKind::SdyReturn),
@@ -196,14 +205,10 @@ fn regions(op: &Subject<'_>) -> Check {
         let count = blocks.len();
         ensure!(free_form || count == 1, "region {index} must have one block, but has {count}");
         ensure!(
-            op.kind == OpKind::Module
+            def.has(Rule::NoTerminator)
                 || blocks.iter().all(|block| ends_with(op, block, terminator)),
             "region {index} must end with {}",
-            terminator.map_or("a return".into(), |kind| format!(
-                "`{}.{}`",
-                kind.def().dialect.name(),
-                kind.def().name
-            ))
+            terminator.map_or("a return".into(), |kind| format!("`{}`", OpName::plain(kind)))
         );
     }
     Ok(())
@@ -226,9 +231,12 @@ fn rule(op: &Subject<'_>, rule: Rule) -> Check {
         Rule::SameShape | Rule::SameElement if op.operands.is_empty() => {
             Err("it needs an operand".into())
         }
+        Rule::SameShape if op.values().all(|ty| ty == op.operand()) => Ok(()),
         Rule::SameShape => common_dims(ALL, op.values().filter(|ty| ty.is_ranked())).map(drop),
         Rule::SameElement => all_alike(ALL, "element type", op.values(), Ty::has_element_like),
         // These depend on the op's place, so the walk sees to them.
         Rule::Terminator | Rule::Isolated => Ok(()),
+        // These only relax what `regions` asks.
+        Rule::AnyBlocks | Rule::NoTerminator => Ok(()),
     }
 }

@@ -7,9 +7,9 @@ use super::Check;
 use super::dimensions::{Dim, fit};
 use super::entries::Facts;
 use super::scope::Scope;
-use super::ty::{Ty, sizes};
+use super::ty::{Ty, is_scalar_of, join, sizes};
 use crate::base::limits;
-use crate::dialect::OpKind;
+use crate::dialect::{OpKind, Scalar};
 use crate::ir::{Attr, AttrId, BlockId, Elements, Head, OpId, Program, Record, Tables, TypeId};
 
 pub(super) struct Subject<'a> {
@@ -30,6 +30,23 @@ pub(super) struct Subject<'a> {
 pub(super) struct Region<'a> {
     pub(super) arguments: Vec<Ty<'a>>,
     pub(super) returns: Vec<Ty<'a>>,
+}
+
+impl<'a> Region<'a> {
+    /// The one value that it returns. `name` is what a fault calls the region.
+    pub(super) fn only_return(&self, name: &str) -> Check<Ty<'a>> {
+        match self.returns[..] {
+            [ty] => Ok(ty),
+            _ => {
+                Err(format!("{name} must return one value, but returns ({})", join(&self.returns)))
+            }
+        }
+    }
+
+    /// Checks that it returns one boolean.
+    pub(super) fn decides(&self, name: &str) -> Check {
+        is_scalar_of(format_args!("what {name} returns"), self.only_return(name)?, Scalar::BOOL)
+    }
 }
 
 impl<'a> Subject<'a> {
@@ -92,8 +109,12 @@ impl<'a> Subject<'a> {
         self.operands.iter().chain(&self.results).copied()
     }
 
-    pub(super) fn types(&self, types: &[TypeId]) -> Vec<Ty<'a>> {
-        types.iter().map(|&ty| self.facts.ty(ty)).collect()
+    pub(super) fn types(
+        &self,
+        types: &'a [TypeId],
+    ) -> impl ExactSizeIterator<Item = Ty<'a>> + Clone + use<'a> {
+        let facts = self.facts;
+        types.iter().map(move |&ty| facts.ty(ty))
     }
 
     /// The first block of each region that has one.
@@ -108,7 +129,7 @@ impl<'a> Subject<'a> {
             let returned =
                 body.ops_in(block).last().into_iter().flat_map(|op| body.operand_types(op));
             Region {
-                arguments: self.types(body.argument_types(block)),
+                arguments: self.types(body.argument_types(block)).collect(),
                 returns: returned.map(|ty| self.facts.ty(ty)).collect(),
             }
         };
@@ -184,7 +205,7 @@ impl<'a> Subject<'a> {
     pub(super) fn yields_shape(&self, index: usize, dims: &[Dim]) -> Check {
         let result = self.results[index];
         ensure!(
-            result.is_tensor() && fit(dims, &result.dims()),
+            result.is_tensor() && fit(dims.iter().copied(), result.each_dim()),
             "result {index} must have the shape {}, but is {result}",
             sizes(dims)
         );

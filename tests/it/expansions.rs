@@ -123,6 +123,25 @@ fn split_collectives_get_channels_of_their_own() {
 }
 
 #[test]
+fn a_reduction_with_many_operands_is_not_repeated() {
+    let convert = |count: usize| {
+        let (values, types) = (vec!["%a"; count].join(", "), vec!["T"; count].join(", "));
+        let text = format!(
+            "func.func @main(%x: T) {{
+              %0:2 = \"stablehlo.all_reduce\"(%x, %x) ({{ ^bb0(%a: T, %b: T):
+                stablehlo.custom_call @use({values}) : ({types}) -> ()
+                stablehlo.return %a : T
+              }}) {{replica_groups = dense<0> : tensor<1x1xi64>}} : (T, T) -> (T, T)
+              return
+            }}"
+        );
+        let module = Module::read(text.replace('T', "tensor<f32>").into_bytes().into()).unwrap();
+        module.convert(Version::new(1, 4, 0), &expanding()).map(drop).map_err(|error| error.kind())
+    };
+    assert_eq!((convert(2000), convert(2100)), (Ok(()), Err(ErrorKind::Incompatible)));
+}
+
+#[test]
 fn bounded_shapes_keep_their_bounds_or_are_refused() {
     let bounded = "tensor<?xf32, #stablehlo.bounds<4>>";
     let exp2 = format!(

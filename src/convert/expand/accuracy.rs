@@ -12,10 +12,10 @@ pub(super) struct Accuracy(pub(super) Features);
 
 impl Pass for Accuracy {
     fn op(&mut self, rewriter: &mut Rewriter<'_>, op: OpId) -> Result<()> {
-        let (tables, old) = (&mut *rewriter.tables, rewriter.old);
-        if (Features::of_op(tables, old, op) & self.0).is_empty() {
+        if !self.0.is_used_by(rewriter, op) {
             return rewriter.copy(op, self);
         }
+        let (tables, old) = (&mut *rewriter.tables, rewriter.old);
         let head = tables.head(tables[old[op].head].clone().with(FIELD, None));
         rewriter.copy_with(op, head, old[op].location, self)
     }

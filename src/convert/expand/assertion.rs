@@ -8,8 +8,8 @@ pub(super) struct ShapeAssertions;
 
 impl Pass for ShapeAssertions {
     fn op(&mut self, rewriter: &mut Rewriter<'_>, op: OpId) -> Result<()> {
-        let used = Features::of_op(rewriter.tables, rewriter.old, op);
-        if used.has(Feature::ShapeAssertions) && rewriter.old[op].results.is_empty() {
+        let is_assertion = Features::from(Feature::ShapeAssertions).is_used_by(rewriter, op);
+        if is_assertion && rewriter.old[op].results.is_empty() {
             return Ok(());
         }
         rewriter.copy(op, self)

@@ -3,61 +3,25 @@
 
 use super::Features;
 use super::emit::{Emitter, head};
-use crate::base::Result;
-use crate::dialect::{OpKind, RecordKind, Scalar, Signedness};
+use crate::base::{Result, limits};
+use crate::dialect::{Indexing, OpKind, Scalar, Signedness};
 use crate::ir::{
     Attr, Body, DYNAMIC, Elements, Head, HeadId, OpId, Param, Pass, Record, Rewriter, Tables,
     TypeId, ValueId,
 };
 
-/// What gather and scatter call the same things.
-struct Names {
-    field: &'static str,
-    record: RecordKind,
-    /// The operand's dimensions that a window lacks.
-    collapsed: &'static str,
-    operand_batching: &'static str,
-    indices_batching: &'static str,
-    index_map: &'static str,
-}
-
-const GATHER: Names = Names {
-    field: "dimension_numbers",
-    record: RecordKind::GatherDimensions,
-    collapsed: "collapsed_slice_dims",
-    operand_batching: "operand_batching_dims",
-    indices_batching: "start_indices_batching_dims",
-    index_map: "start_index_map",
-};
-
-const SCATTER: Names = Names {
-    field: "scatter_dimension_numbers",
-    record: RecordKind::ScatterDimensions,
-    collapsed: "inserted_window_dims",
-    operand_batching: "input_batching_dims",
-    indices_batching: "scatter_indices_batching_dims",
-    index_map: "scatter_dims_to_operand_dims",
-};
-
-impl Names {
-    fn of(head: &Head) -> &'static Names {
-        if head.kind() == Some(OpKind::Scatter) { &SCATTER } else { &GATHER }
-    }
-
-    fn numbers<'a>(&self, tables: &'a Tables, head: &Head) -> Option<&'a Record> {
-        tables.as_record(head.get(self.field)?, self.record)
-    }
+/// The dimension numbers of an unversioned gather or scatter, and their names.
+fn numbers<'a>(tables: &'a Tables, head: &Head) -> Option<(&'a Record, &'static Indexing)> {
+    let names = Indexing::of(head.kind()?);
+    Some((tables.as_record(head.get(names.field)?, names.record)?, names))
 }
 
 /// Whether a gather or scatter, in either form, has batching dimensions.
 pub(super) fn is_batched(tables: &Tables, head: &Head) -> bool {
-    let names = Names::of(head);
-    match names.numbers(tables, head) {
-        Some(numbers) => !numbers.get(names.operand_batching).ints().is_empty(),
-        None => {
-            let stored = head.get(names.operand_batching).and_then(|it| Elements::of(tables, it));
-            stored.is_some_and(|dimensions| dimensions.len > 0)
-        }
+    let stored = || Elements::of(tables, head.get(Indexing::of(head.kind()?).operand_batching)?);
+    match numbers(tables, head) {
+        Some((numbers, names)) => !numbers.get(names.operand_batching).ints().is_empty(),
+        None => stored().is_some_and(|dimensions| dimensions.len > 0),
     }
 }
 
@@ -66,8 +30,8 @@ pub(super) struct BatchingDims(pub(super) Features);
 
 impl Pass for BatchingDims {
     fn op(&mut self, rewriter: &mut Rewriter<'_>, op: OpId) -> Result<()> {
+        let wanted = self.0.is_used_by(rewriter, op);
         let (tables, old) = (&mut *rewriter.tables, rewriter.old);
-        let wanted = !(Features::of_op(tables, old, op) & self.0).is_empty();
         let Some(indices) = wanted.then(|| Indices::of(tables, old, op)).flatten() else {
             return rewriter.copy(op, self);
         };
@@ -84,8 +48,8 @@ impl Pass for BatchingDims {
 
 fn unbatched(tables: &mut Tables, head: HeadId) -> HeadId {
     let head = tables[head].clone();
-    let names = Names::of(&head);
-    let mut numbers = names.numbers(tables, &head).expect("the indices were understood").clone();
+    let (numbers, names) = numbers(tables, &head).expect("the indices were understood");
+    let mut numbers = numbers.clone();
     let batching = numbers.get(names.operand_batching).ints();
     let mut collapsed = [batching, numbers.get(names.collapsed).ints()].concat();
     collapsed.sort_unstable();
@@ -121,12 +85,16 @@ impl Indices {
     /// `None` for an invalid op, and for bounded shapes, of which XLA makes no dynamic iota.
     fn of(tables: &mut Tables, body: &Body, op: OpId) -> Option<Indices> {
         let head = &tables[body[op].head];
-        let names = Names::of(head);
-        let numbers = names.numbers(tables, head)?;
+        let (numbers, names) = numbers(tables, head)?;
         let is_scatter = head.kind() == Some(OpKind::Scatter);
         let position = if is_scatter { body.operands(op).len() / 2 } else { 1 };
         let ty = body.operand_types(op).nth(position)?;
         let (shape, element) = tables.as_tensor(ty).filter(|_| tables.bounds_of(ty).is_empty())?;
+        // Each dimension costs ops, and any number of gathers can share one type and one record.
+        let lists = numbers.params.iter().map(Param::ints);
+        if lists.chain([shape]).any(|list| list.len() > limits::RANK) {
+            return None;
+        }
         let below = |end: usize, it: i64| usize::try_from(it).ok().filter(|&it| it < end);
         let vector = below(shape.len() + 1, numbers.get("index_vector_dim").int())?;
         let batching = numbers.get(names.indices_batching).ints().iter();

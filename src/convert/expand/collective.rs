@@ -3,7 +3,7 @@
 use super::Features;
 use crate::base::{Result, limits};
 use crate::dialect::RecordKind;
-use crate::ir::{Attr, Head, HeadId, OpId, Param, Pass, Program, Record, Rewriter, Tables};
+use crate::ir::{Attr, Body, Head, HeadId, OpId, Param, Pass, Program, Record, Rewriter, Tables};
 
 const CHANNEL: &str = "channel_handle";
 
@@ -36,15 +36,26 @@ fn channel<'a>(tables: &'a Tables, head: &Head) -> Option<&'a Record> {
     channel.filter(|channel| channel.get("handle").int() > 0)
 }
 
+/// Each copy of `op` repeats its reduction. That has to be small and flat for the program to grow
+/// only by a constant factor.
+fn is_repeatable(body: &Body, op: OpId) -> bool {
+    /// A binary op has three.
+    const VALUES_PER_OP: usize = 8;
+    let ops = &body.ops[body.descendants(op)];
+    let arguments = body.blocks_of(op).map(|block| 1 + body.blocks[block].arguments.len());
+    let values = ops.iter().map(|inner| inner.operands.len() + inner.results.len());
+    ops.len() <= limits::REPEATED_OPS
+        && ops.iter().all(|inner| inner.regions.is_empty())
+        && arguments.chain(values).sum::<usize>() <= VALUES_PER_OP * limits::REPEATED_OPS
+}
+
 impl Pass for Collectives {
     fn op(&mut self, rewriter: &mut Rewriter<'_>, op: OpId) -> Result<()> {
-        let (tables, old) = (&*rewriter.tables, rewriter.old);
-        // A dynamic root is an operand without a result. Each copy repeats the reduction, so that
-        // has to be small and flat for the program to grow only by a constant factor.
-        if (Features::of_op(tables, old, op) & self.wanted).is_empty()
+        let old = rewriter.old;
+        // A dynamic root is an operand without a result.
+        if !self.wanted.is_used_by(rewriter, op)
             || old.operands(op).len() != old[op].results.len()
-            || old.descendants(op).iter().any(|inner| !old[inner].regions.is_empty())
-            || old.descendants(op).len() > limits::REPEATED_OPS
+            || !is_repeatable(old, op)
         {
             return rewriter.copy(op, self);
         }

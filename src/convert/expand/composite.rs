@@ -12,10 +12,10 @@ pub(super) struct Composites(pub(super) Features);
 
 impl Pass for Composites {
     fn op(&mut self, rewriter: &mut Rewriter<'_>, op: OpId) -> Result<()> {
-        let (tables, old) = (&mut *rewriter.tables, rewriter.old);
-        if (Features::of_op(tables, old, op) & self.0).is_empty() {
+        if !self.0.is_used_by(rewriter, op) {
             return rewriter.copy(op, self);
         }
+        let (tables, old) = (&mut *rewriter.tables, rewriter.old);
         let composite = &tables[old[op].head];
         let callee = composite.get("decomposition");
         let attributes = tables.attributes_of(composite).to_vec();

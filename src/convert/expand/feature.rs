@@ -5,7 +5,7 @@ use std::ops::{BitAnd, BitOr, BitOrAssign, Not};
 use super::{Expansion, accuracy, batching, shardy};
 use crate::base::Version;
 use crate::dialect::{OpKind, release};
-use crate::ir::{Body, DYNAMIC, OpId, Program, Tables};
+use crate::ir::{Body, DYNAMIC, OpId, Program, Rewriter, Tables};
 
 /// Each has a probe of the same name in `scripts/`, since the StableHLO version that a runtime
 /// reports does not say whether it runs them.
@@ -52,29 +52,30 @@ pub(crate) enum Feature {
 
 use Feature::*;
 
-const fn v(major: u32, minor: u32) -> Version {
-    Version::new(major, minor, 0)
+/// The first version that has this revision of an op.
+const fn with(kind: OpKind, revision: u8) -> Version {
+    kind.def().since(revision)
 }
 
 /// The features of ops, each with the first StableHLO version that can hold it, and its expansion.
 const OF_OPS: &[(Feature, Version, Expansion)] = &[
-    (Composites, v(0, 19), Expansion::Composites),
-    (CompositeRegions, v(1, 14), Expansion::Composites),
-    (DynamicComposites, v(0, 19), Expansion::Composites),
-    (DynamicChloComposites, v(0, 19), Expansion::Composites),
-    (Tan, v(1, 4), Expansion::Tan),
-    (Exp2, v(1, 23), Expansion::Exp2),
-    (Fma, v(1, 24), Expansion::Fma),
-    (BatchingDims, v(1, 1), Expansion::BatchingDims),
-    (DynamicBatchingDims, v(1, 1), Expansion::BatchingDims),
-    (SeveralOperands, v(1, 5), Expansion::Collectives),
-    (SeveralBroadcasts, v(1, 20), Expansion::Collectives),
+    (Composites, with(OpKind::Composite, 1), Expansion::Composites),
+    (CompositeRegions, with(OpKind::Composite, 2), Expansion::Composites),
+    (DynamicComposites, with(OpKind::Composite, 1), Expansion::Composites),
+    (DynamicChloComposites, with(OpKind::Composite, 1), Expansion::Composites),
+    (Tan, with(OpKind::Tan, 1), Expansion::Tan),
+    (Exp2, with(OpKind::Exp2, 1), Expansion::Exp2),
+    (Fma, with(OpKind::Fma, 1), Expansion::Fma),
+    (BatchingDims, with(OpKind::Gather, 2), Expansion::BatchingDims),
+    (DynamicBatchingDims, with(OpKind::Gather, 2), Expansion::BatchingDims),
+    (SeveralOperands, with(OpKind::AllReduce, 2), Expansion::Collectives),
+    (SeveralBroadcasts, with(OpKind::CollectiveBroadcast, 2), Expansion::Collectives),
     (Shardy, release::MIXED_DIALECTS, Expansion::Shardy),
     (UnreducedAxes, release::MIXED_DIALECTS, Expansion::Shardy),
     (UnreducedMaximum, release::MIXED_DIALECTS, Expansion::Shardy),
     (ShapeAssertions, release::OLDEST, Expansion::ShapeAssertions),
-    (ExponentialAccuracy, v(1, 9), Expansion::Accuracy),
-    (Accuracy, v(1, 10), Expansion::Accuracy),
+    (ExponentialAccuracy, with(OpKind::Exponential, 2), Expansion::Accuracy),
+    (Accuracy, with(OpKind::Tanh, 2), Expansion::Accuracy),
 ];
 
 /// A set of features.
@@ -115,9 +116,15 @@ impl Features {
         body.ops.ids().iter().map(used).filter(|(_, features)| !features.is_empty()).collect()
     }
 
+    /// Whether an op of the old body uses any of these, Shardy aside.
+    #[inline]
+    pub(super) fn is_used_by(self, rewriter: &Rewriter<'_>, op: OpId) -> bool {
+        !(Features::of_op(rewriter.tables, rewriter.old, op) & self).is_empty()
+    }
+
     /// What `op` uses, Shardy aside.
     #[inline]
-    pub(super) fn of_op(tables: &Tables, body: &Body, op: OpId) -> Features {
+    fn of_op(tables: &Tables, body: &Body, op: OpId) -> Features {
         let head = &tables[body[op].head];
         let Some(kind) = head.kind() else { return Features::default() };
         let name = |field| head.get(field).and_then(|name| tables.as_str(name)).unwrap_or_default();

@@ -10,20 +10,19 @@ use super::emit::{Emitter, head};
 use crate::base::Result;
 use crate::dialect::OpKind::{self, *};
 use crate::dialect::{FloatKind, Scalar};
-use crate::ir::{DYNAMIC, OpId, Pass, Rewriter, Tables, Type, TypeId, ValueId};
+use crate::ir::{Body, DYNAMIC, OpId, Pass, Rewriter, Tables, Type, TypeId, ValueId};
 
 /// Expands the ops that use any of these features.
 pub(super) struct Math(pub(super) Features);
 
 impl Pass for Math {
     fn op(&mut self, rewriter: &mut Rewriter<'_>, op: OpId) -> Result<()> {
-        let (tables, old) = (&*rewriter.tables, rewriter.old);
-        if (Features::of_op(tables, old, op) & self.0).is_empty() {
+        if !self.0.is_used_by(rewriter, op) {
             return rewriter.copy(op, self);
         }
+        let (tables, old) = (&*rewriter.tables, rewriter.old);
         let kind = tables[old[op].head].kind();
-        let (&[result], Some(number)) = (old.result_types(op), number_type(tables, rewriter, op))
-        else {
+        let (&[result], Some(number)) = (old.result_types(op), number_type(tables, old, op)) else {
             return rewriter.copy(op, self);
         };
         let operands = rewriter.operands(op);
@@ -57,8 +56,8 @@ impl Number {
     }
 }
 
-fn number_type(tables: &Tables, rewriter: &Rewriter<'_>, op: OpId) -> Option<Number> {
-    let element = tables.element_of(rewriter.old.operand_types(op).next()?);
+fn number_type(tables: &Tables, body: &Body, op: OpId) -> Option<Number> {
+    let element = tables.element_of(body.operand_types(op).next()?);
     let (part, complex) = match &tables[element] {
         Type::Complex(part) => (*part, true),
         Type::Quantized(quantized) => (quantized.expressed, false),

@@ -66,10 +66,14 @@ pub(crate) fn devices(program: &Program) -> i64 {
     meshes.map(of_mesh).chain(partitions).fold(1, i64::max)
 }
 
+/// Each dictionary so far, without its `sdy.*` entries. Any number of heads can share one.
+type Dictionaries = HashMap<AttrId, AttrId>;
+
 #[derive(Default)]
 pub(super) struct Shardy {
     /// Each head so far, without what it had of Shardy.
     stripped: HashMap<HeadId, HeadId>,
+    dictionaries: Dictionaries,
 }
 
 impl Pass for Shardy {
@@ -92,7 +96,10 @@ impl Pass for Shardy {
                 rewriter.replace_all(old[op].results, operands);
                 return Ok(());
             }
-            _ => *self.stripped.entry(old[op].head).or_insert_with_key(|&it| strip(tables, it)),
+            _ => *self
+                .stripped
+                .entry(old[op].head)
+                .or_insert_with_key(|&it| strip(tables, it, &mut self.dictionaries)),
         };
         rewriter.copy_with(op, head, old[op].location, self)
     }
@@ -123,14 +130,17 @@ impl Shardy {
 }
 
 /// The head without its `sdy.*` attributes, and those of its arguments and results.
-fn strip(tables: &mut Tables, head: HeadId) -> HeadId {
+fn strip(tables: &mut Tables, head: HeadId, known: &mut Dictionaries) -> HeadId {
+    let mut stripped = |tables: &mut Tables, dictionary| {
+        *known.entry(dictionary).or_insert_with(|| strip_dictionary(tables, dictionary))
+    };
     let mut head = tables[head].clone();
-    head.attributes = head.attributes.map(|it| strip_dictionary(tables, it));
+    head.attributes = head.attributes.map(|it| stripped(tables, it));
     head.attributes.take_if(|it| is_empty(tables, *it));
     for field in ["arg_attrs", "res_attrs"] {
         let Some(items) = head.get(field).and_then(|it| tables.as_array(it)) else { continue };
         let mut items: Box<[AttrId]> = items.into();
-        items.iter_mut().for_each(|item| *item = strip_dictionary(tables, *item));
+        items.iter_mut().for_each(|item| *item = stripped(tables, *item));
         let says_something = !items.iter().all(|&item| is_empty(tables, item));
         head = head.with(field, says_something.then(|| tables.attr(Attr::Array(items))));
     }

@@ -3,13 +3,12 @@
 use foldhash::HashSet;
 
 use super::reductions::Reducer;
-use super::shapes::is_scalar_of;
 use crate::dialect::{OpKind, RecordKind, Scalar, Signedness};
 use crate::ir::{Attr, Record, Tables, Type};
 use crate::verify::Check;
 use crate::verify::dimensions::{agree, dimension, known};
 use crate::verify::subject::Subject;
-use crate::verify::ty::{Ty, join, one_element, pairwise, text};
+use crate::verify::ty::{Ty, is_scalar_of, join, one_element, pairwise, text};
 
 const GROUPS: &str = "replica_groups";
 

@@ -1,13 +1,11 @@
 //! Control flow, tuples and asynchronous ops.
 
-use super::reductions::{decides, only_return};
-use super::shapes::is_scalar_of;
 use crate::dialect::{OpKind, Scalar};
 use crate::ir::{DYNAMIC, Type};
 use crate::verify::Check;
 use crate::verify::dimensions::Dim;
 use crate::verify::subject::Subject;
-use crate::verify::ty::{Ty, identical, pairwise};
+use crate::verify::ty::{Ty, identical, is_scalar_of, pairwise};
 
 pub(super) fn conditional(op: &Subject<'_>) -> Check {
     let selector = if op.kind == OpKind::If { Scalar::BOOL } else { Scalar::I32 };
@@ -17,7 +15,7 @@ pub(super) fn conditional(op: &Subject<'_>) -> Check {
     for (index, branch) in branches.iter().enumerate() {
         ensure!(branch.arguments.is_empty(), "branch {index} cannot have arguments");
         pairwise(
-            (&format!("what branch {index} returns"), &branch.returns),
+            (format_args!("what branch {index} returns"), &branch.returns),
             ("branch 0", first),
             Ty::is_like,
         )?;
@@ -28,7 +26,7 @@ pub(super) fn conditional(op: &Subject<'_>) -> Check {
             let mut dims = ty.dims();
             for branch in &branches[1..] {
                 dims.iter_mut()
-                    .zip(branch.returns[index].dims())
+                    .zip(branch.returns[index].each_dim())
                     .for_each(|(a, b)| *a = either(*a, b));
             }
             op.yields_shape(index, &dims)?;
@@ -64,7 +62,7 @@ pub(super) fn while_loop(op: &Subject<'_>) -> Check {
     ] {
         pairwise(state, ("the operands", &op.operands), Ty::is_like)?;
     }
-    decides("`cond`", cond)
+    cond.decides("`cond`")
 }
 
 pub(super) fn optimization_barrier(op: &Subject<'_>) -> Check {
@@ -73,7 +71,7 @@ pub(super) fn optimization_barrier(op: &Subject<'_>) -> Check {
 
 pub(super) fn tuple(op: &Subject<'_>) -> Check {
     let members = op.types(op.result().members().unwrap_or_default());
-    identical(("the members of the result", &members), ("the operands", &op.operands))
+    identical(("the members of the result", members), ("the operands", &op.operands))
 }
 
 pub(super) fn get_tuple_element(op: &Subject<'_>) -> Check {
@@ -110,7 +108,7 @@ pub(super) fn async_start(op: &Subject<'_>) -> Check {
         ("the arguments of its region", &regions[0].arguments),
         ("the operands", &op.operands),
     )?;
-    let returned = only_return("its region", &regions[0])?;
+    let returned = regions[0].only_return("its region")?;
     identical(
         ("what the future holds", &[awaited(op.result())?]),
         ("what its region returns", &[returned]),

@@ -24,14 +24,13 @@ impl Layout {
         [first, features, spatial]: [&'static str; 3],
         rank: usize,
     ) -> Check<Layout> {
-        let all =
-            [&[numbers.get(first).int(), numbers.get(features).int()], numbers.get(spatial).ints()]
-                .concat();
-        let len = all.len() - 2;
+        let others = numbers.get(spatial).ints();
         ensure!(
-            all.len() == rank,
-            "`{spatial}` has {len} entries, but must have 2 fewer than the rank, {rank}"
+            others.len() + 2 == rank,
+            "`{spatial}` has {} entries, but must have 2 fewer than the rank, {rank}",
+            others.len()
         );
+        let all = [&[numbers.get(first).int(), numbers.get(features).int()], others].concat();
         let mut indices = Dimensions::new("dimension_numbers", &all, rank)?.indices;
         let spatial = indices.split_off(2);
         Ok(Layout { first: indices[0], features: indices[1], spatial })

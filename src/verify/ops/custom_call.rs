@@ -13,11 +13,11 @@ pub(super) fn custom_call(op: &Subject<'_>) -> Check {
     match (op.array("operand_layouts"), op.array("result_layouts")) {
         (None, None) => {}
         (Some(operands), Some(results)) => {
-            layouts(op, "operand_layouts", operands, &op.operands)?;
+            layouts(op, "operand_layouts", operands, op.operands.iter().copied())?;
             // The members of a lone tuple count as the results.
             let members = if let [result] = op.results[..] { result.members() } else { None };
-            let members = members.map(|members| op.types(members));
-            layouts(op, "result_layouts", results, members.as_ref().unwrap_or(&op.results))?;
+            let types = members.unwrap_or(op.program.body.result_types(op.id));
+            layouts(op, "result_layouts", results, op.types(types))?;
         }
         _ => {
             return Err(
@@ -49,10 +49,15 @@ fn index_list<'a>(op: &Subject<'a>, attr: AttrId) -> Option<Elements<'a>> {
     Elements::of(op.tables, attr).filter(|_| ty.rank() == 1 && ty.scalar() == Some(Scalar::Index))
 }
 
-fn layouts(op: &Subject<'_>, field: &'static str, layouts: &[AttrId], types: &[Ty<'_>]) -> Check {
+fn layouts<'a>(
+    op: &Subject<'_>,
+    field: &'static str,
+    layouts: &[AttrId],
+    types: impl ExactSizeIterator<Item = Ty<'a>>,
+) -> Check {
     let (expected, actual) = (types.len(), layouts.len());
     ensure!(actual == expected, "`{field}` must have {expected} entries, but has {actual}");
-    for (&layout, &ty) in layouts.iter().zip(types) {
+    for (&layout, ty) in layouts.iter().zip(types) {
         let layout = index_list(op, layout)
             .ok_or_else(|| format!("`{field}` must hold dense tensors of index and of rank 1"))?;
         ensure!(ty.members().is_none(), "`{field}` cannot describe {ty}");

@@ -35,8 +35,8 @@ pub(super) fn func(op: &Subject<'_>) -> Check {
     let function = op.program.function(op.id).ok_or("its name must be a string without a type")?;
     match op.entry_blocks().next() {
         Some(block) => identical(
-            ("the arguments of its block", &op.types(op.program.body.argument_types(block))),
-            ("the inputs of its type", &op.types(function.inputs)),
+            ("the arguments of its block", op.types(op.program.body.argument_types(block))),
+            ("the inputs of its type", op.types(function.inputs)),
         )?,
         None => ensure!(
             !function.is_public(),
@@ -82,8 +82,10 @@ pub(super) fn func_return(op: &Subject<'_>) -> Check {
     let parent = parent.ok_or("it must stand directly in a function")?;
     // A function without a type has that fault itself.
     let Some(function) = op.program.function(parent) else { return Ok(()) };
-    let results = format!("the results of @{}", text(function.name));
-    identical(("the operands", &op.operands), (&results, &op.types(function.results)))
+    identical(
+        ("the operands", &op.operands),
+        (format_args!("the results of @{}", text(function.name)), op.types(function.results)),
+    )
 }
 
 pub(super) fn call(op: &Subject<'_>) -> Check {
@@ -113,10 +115,10 @@ fn calls(op: &Subject<'_>, callee: &[u8]) -> Check {
     let function = function.ok_or_else(|| format!("the module has no function @{callee}"))?;
     identical(
         ("the operands", &op.operands),
-        (&format!("the inputs of @{callee}"), &op.types(function.inputs)),
+        (format_args!("the inputs of @{callee}"), op.types(function.inputs)),
     )?;
     identical(
         ("the results", &op.results),
-        (&format!("those of @{callee}"), &op.types(function.results)),
+        (format_args!("those of @{callee}"), op.types(function.results)),
     )
 }

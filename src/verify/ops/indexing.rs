@@ -1,37 +1,13 @@
-//! Gather and scatter, which are each other's mirror image and share their dimension numbers.
+//! Gather and scatter, whose dimension numbers obey the same rules.
 
 use super::reductions::{Reducer, has_inputs};
 use super::slices::{is_within, slice_sizes};
-use crate::ir::{DYNAMIC, Record};
+use crate::dialect::Indexing;
+use crate::ir::DYNAMIC;
 use crate::verify::Check;
 use crate::verify::dimensions::{Dim, Dimensions, agree, fit, one_each};
 use crate::verify::subject::Subject;
 use crate::verify::ty::{Ty, list, one_element, one_shape, sizes};
-
-/// What each op calls its dimension numbers.
-struct Names {
-    window: &'static str,
-    collapsed: &'static str,
-    operand_batching: &'static str,
-    indices_batching: &'static str,
-    index_map: &'static str,
-}
-
-const GATHER: Names = Names {
-    window: "offset_dims",
-    collapsed: "collapsed_slice_dims",
-    operand_batching: "operand_batching_dims",
-    indices_batching: "start_indices_batching_dims",
-    index_map: "start_index_map",
-};
-
-const SCATTER: Names = Names {
-    window: "update_window_dims",
-    collapsed: "inserted_window_dims",
-    operand_batching: "input_batching_dims",
-    indices_batching: "scatter_indices_batching_dims",
-    index_map: "scatter_dims_to_operand_dims",
-};
 
 /// The layout of the slices: the result of a gather, or the updates of a scatter.
 struct Slices {
@@ -44,8 +20,11 @@ struct Slices {
 }
 
 impl Slices {
-    fn new(numbers: &Record, names: &Names, operand: Ty<'_>, indices: Ty<'_>) -> Check<Slices> {
-        let &Names { window, collapsed, operand_batching, indices_batching, index_map } = names;
+    fn new(op: &Subject<'_>, operand: Ty<'_>, indices: Ty<'_>) -> Check<Slices> {
+        let names = Indexing::of(op.kind);
+        let &Indexing { window, collapsed, operand_batching, indices_batching, index_map, .. } =
+            names;
+        let numbers = op.record(names.field)?;
         let len = |name| numbers.get(name).ints().len();
         let listed = len(window) + len(collapsed) + len(operand_batching);
         ensure!(
@@ -108,16 +87,14 @@ pub(super) fn dynamic_gather(op: &Subject<'_>) -> Check {
 }
 
 fn gathers(op: &Subject<'_>, sizes: Option<Vec<i64>>) -> Check {
-    let ([operand, indices], numbers) = (op.leading(), op.record("dimension_numbers")?);
-    let slices = Slices::new(numbers, &GATHER, operand, indices)?;
+    let ([operand, indices], names) = (op.leading(), Indexing::of(op.kind));
+    let slices = Slices::new(op, operand, indices)?;
     if let Some(sizes) = &sizes {
         slice_sizes(operand, sizes)?;
-        for name in [GATHER.collapsed, GATHER.operand_batching] {
+        for name in [names.collapsed, names.operand_batching] {
+            let dropped = Dimensions::of(op.record(names.field)?, name, sizes.len())?;
             ensure!(
-                Dimensions::of(numbers, name, sizes.len())?
-                    .indices
-                    .iter()
-                    .all(|&index| sizes[index] <= 1),
+                dropped.indices.iter().all(|&index| sizes[index] <= 1),
                 "`slice_sizes` must be at most 1 in the `{name}`, but is {}",
                 list(sizes)
             );
@@ -135,11 +112,10 @@ pub(super) fn scatter(op: &Subject<'_>) -> Check {
     let region = op.regions().remove(0);
     let reducer = Reducer::new(&region, inputs.len())?;
     for (index, (&input, &update)) in inputs.iter().zip(updates).enumerate() {
-        let slices =
-            Slices::new(op.record("scatter_dimension_numbers")?, &SCATTER, input, indices)?;
+        let slices = Slices::new(op, input, indices)?;
         let expected = slices.dims(&vec![DYNAMIC; input.rank()]);
         ensure!(
-            fit(&expected, &update.dims()),
+            fit(expected.iter().copied(), update.each_dim()),
             "an update must have the shape {} to go with {indices}, but is {update}",
             sizes(&expected)
         );

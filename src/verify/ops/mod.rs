@@ -11,6 +11,7 @@ mod indexing;
 mod linear;
 mod quantization;
 mod reductions;
+mod resharding;
 mod shapes;
 mod sharded;
 mod sharding;
@@ -108,6 +109,13 @@ pub(super) fn check(op: &Subject<'_>) -> Check {
         SdyNamedComputation => sharded::named_computation,
         SdyDataFlowEdge | SdyFuncDataFlowEdge => sharded::data_flow_edge,
         SdyPropagationBarrier => sharded::propagation_barrier,
+        SdyAllGather
+        | SdyAllReduce
+        | SdyAllSlice
+        | SdyAllToAll
+        | SdyReduceScatter
+        | SdyReplicatedToUnreduced
+        | SdyShardedToUnreduced => resharding::collective,
 
         ChloBroadcastSelect => chlo::broadcast_select,
         ChloConstantLike => chlo::constant_like,

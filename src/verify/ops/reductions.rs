@@ -1,10 +1,9 @@
 //! Reductions, and the other ops that apply a region to elements.
 
-use super::shapes::is_scalar_of;
 use super::window::Window;
 use crate::dialect::Scalar;
 use crate::verify::Check;
-use crate::verify::dimensions::{Dimensions, agree, fit, one_each, unbounded};
+use crate::verify::dimensions::{Dim, Dimensions, agree, fit, one_each, unbounded};
 use crate::verify::subject::{Region, Subject};
 use crate::verify::ty::{Ty, join, list, one_shape, pairwise, sizes};
 
@@ -132,28 +131,17 @@ pub(super) fn select_and_scatter(op: &Subject<'_>) -> Check {
         operand.element(),
         join(arguments)
     );
-    decides("`select`", &regions[0])?;
+    regions[0].decides("`select`")?;
     let accumulator = Reducer::new(&regions[1], 1)?.accumulates(0, source, init, &[])?;
     let places = window(op)?.places(&unbounded(operand.shape()))?;
     ensure!(
-        fit(&places, &unbounded(source.shape())) && is_same_but_for_precision(source, operand),
+        fit(places.iter().copied(), source.shape().iter().copied().map(Dim::of))
+            && is_same_but_for_precision(source, operand),
         "`source` must have one {} for each window, in the shape {}, but is {source}",
         operand.element(),
         sizes(&places)
     );
     op.yields(0, &operand.dims(), accumulator)
-}
-
-/// Checks that a region returns one boolean.
-pub(super) fn decides(name: &str, region: &Region<'_>) -> Check {
-    is_scalar_of(&format!("what {name} returns"), only_return(name, region)?, Scalar::BOOL)
-}
-
-pub(super) fn only_return<'a>(name: &str, region: &Region<'a>) -> Check<Ty<'a>> {
-    match region.returns[..] {
-        [ty] => Ok(ty),
-        _ => Err(format!("{name} must return one value, but returns ({})", join(&region.returns))),
-    }
 }
 
 /// Checks that a region takes `copies` single elements of each operand in turn.
@@ -170,7 +158,7 @@ fn takes_elements(op: &Subject<'_>, region: &Region<'_>, copies: usize) -> Check
 pub(super) fn map(op: &Subject<'_>) -> Check {
     let (regions, dimensions) = (op.regions(), op.ints("dimensions"));
     takes_elements(op, &regions[0], 1)?;
-    let output = only_return("its region", &regions[0])?;
+    let output = regions[0].only_return("its region")?;
     ensure!(output.is_scalar(), "its region must return a tensor of rank 0, but returns {output}");
     ensure!(
         dimensions.iter().copied().eq(0..op.operand().rank() as i64),
@@ -189,6 +177,6 @@ pub(super) fn sort(op: &Subject<'_>) -> Check {
         "`dimension` is {dimension}, but the rank is {rank}"
     );
     takes_elements(op, &regions[0], 2)?;
-    decides("the comparator", &regions[0])?;
+    regions[0].decides("the comparator")?;
     op.yields_types(&op.operands)
 }

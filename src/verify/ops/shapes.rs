@@ -6,7 +6,7 @@ use crate::ir::{Attr, DYNAMIC, Type, count};
 use crate::verify::Check;
 use crate::verify::dimensions::{Dim, Dimensions, agree, dimension, one_each, unbounded};
 use crate::verify::subject::Subject;
-use crate::verify::ty::{Ty, list, one_element, one_shape};
+use crate::verify::ty::{Ty, is_scalar_of, list, one_element, one_shape};
 
 pub(super) fn constant(op: &Subject<'_>) -> Check {
     let Some(&(Attr::Dense { ty, .. } | Attr::DenseResource { ty, .. })) =
@@ -159,14 +159,6 @@ pub(super) fn set_dimension_size(op: &Subject<'_>) -> Check {
     let is_full = op.constant(1).is_some_and(|size| size == [most]);
     dims[index] = if is_full { Dim::of(most) } else { Dim { size: DYNAMIC, bound: most } };
     op.yields(0, &dims, operand)
-}
-
-pub(super) fn is_scalar_of(what: &str, ty: Ty<'_>, scalar: Scalar) -> Check {
-    ensure!(
-        ty.is_scalar() && ty.scalar() == Some(scalar),
-        "{what} must be tensor<{scalar}>, but is {ty}"
-    );
-    Ok(())
 }
 
 pub(super) fn reshape(op: &Subject<'_>) -> Check {

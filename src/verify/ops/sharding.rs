@@ -40,12 +40,15 @@ pub(super) fn record(tables: &Tables, attr: AttrId, kind: RecordKind) -> Check<&
         .ok_or_else(|| format!("a #sdy.{} is expected", kind.def().mnemonic))
 }
 
-fn name_of<'a>(tables: &'a Tables, axis: &Record) -> &'a [u8] {
+pub(super) fn name_of<'a>(tables: &'a Tables, axis: &Record) -> &'a [u8] {
     if let Param::Str(name) = axis.get("name") { &tables[*name] } else { &[] }
 }
 
 /// The name and size of each axis.
-fn axes_of<'a>(tables: &'a Tables, mesh: &'a Record) -> impl Iterator<Item = (&'a [u8], i64)> {
+pub(super) fn axes_of<'a>(
+    tables: &'a Tables,
+    mesh: &'a Record,
+) -> impl Iterator<Item = (&'a [u8], i64)> {
     let axes = mesh.get("axes").attrs().iter();
     let axes = axes.filter_map(|&axis| tables.as_record(axis, RecordKind::SdyMeshAxis));
     axes.map(|axis| (name_of(tables, axis), axis.get("size").int()))
@@ -158,7 +161,7 @@ pub(super) fn check<'a>(op: &Subject<'a>, attr: AttrId, ty: Option<Ty<'_>>) -> C
     Ok(Sharding { mesh, dims })
 }
 
-fn mesh_of<'a>(op: &Subject<'a>, sharding: &Record) -> Check<&'a Record> {
+pub(super) fn mesh_of<'a>(op: &Subject<'a>, sharding: &Record) -> Check<&'a Record> {
     let mut mesh = *sharding.get("mesh_or_ref").attrs().first().ok_or("a sharding has no mesh")?;
     if let Some(name) = op.tables.as_symbol(mesh) {
         let declaration = op

@@ -15,7 +15,7 @@ pub(super) fn concatenate(op: &Subject<'_>) -> Check {
         let differs =
             || format!("{first} and {input} must have one shape, but for dimension {joined}");
         ensure!(input.rank() == first.rank(), "{}", differs());
-        for (index, (dim, more)) in dims.iter_mut().zip(input.dims()).enumerate() {
+        for (index, (dim, more)) in dims.iter_mut().zip(input.each_dim()).enumerate() {
             *dim = if index == joined {
                 sum(*dim, more)?
             } else {
@@ -77,7 +77,7 @@ fn padded(operand: Ty<'_>, low: &[i64], high: &[i64], interior: &[i64]) -> Check
         let [low, high, interior] = [low, high, interior].map(|list| i128::from(list[index]));
         dim.map(|size| low + size + (size - 1).max(0) * interior + high)
     };
-    operand.dims().into_iter().enumerate().map(pad).collect()
+    operand.each_dim().enumerate().map(pad).collect()
 }
 
 /// Operands that each hold a number for each dimension of the first operand. `name` is the first.

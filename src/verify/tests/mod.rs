@@ -86,6 +86,17 @@ fn the_rank_has_a_limit() {
     assert!(faults[0].to_string().ends_with("the rank is over the limit of 1024"));
 }
 
+#[test]
+fn a_list_of_dimensions_is_no_longer_than_a_rank() {
+    let fault = |len| {
+        let op =
+            format!("reverse f32 -> f32 | dimensions = array<i64: 0{}>", ", 0".repeat(len - 1));
+        faults(&expand(&op)).unwrap()[0].to_string()
+    };
+    assert!(fault(limits::RANK).ends_with("names dimension 0, but the rank is 0"));
+    assert!(fault(limits::RANK + 1).ends_with("has 1025 entries, but no rank is over 1024"));
+}
+
 /// The parser refuses these types itself, but bytecode can hold them.
 #[test]
 fn malformed_types_are_found() {

@@ -1,8 +1,14 @@
-//! Types as checks see them, the senses in which two agree, and how faults show values.
+//! Types as checks see them, and the senses in which two agree.
+
+mod alike;
+mod words;
 
 use std::fmt::{self, Display};
 
-use super::Check;
+pub(super) use self::alike::{
+    all_alike, identical, is_scalar_of, one_element, one_shape, pairwise,
+};
+pub(super) use self::words::{join, list, sizes, text};
 use super::dimensions::{Dim, agree, fit};
 use super::entries::Facts;
 use crate::dialect::Scalar;
@@ -10,7 +16,7 @@ use crate::ir::{DYNAMIC, Quantized, Type, TypeId};
 
 /// A type that knows its tables. What is asked about elements, a scalar answers for itself.
 #[derive(Clone, Copy)]
-pub(super) struct Ty<'a> {
+pub(crate) struct Ty<'a> {
     pub(super) facts: &'a Facts<'a>,
     pub(super) id: TypeId,
 }
@@ -60,9 +66,13 @@ impl<'a> Ty<'a> {
     }
 
     pub(super) fn dims(self) -> Vec<Dim> {
+        self.each_dim().collect()
+    }
+
+    pub(super) fn each_dim(self) -> impl ExactSizeIterator<Item = Dim> {
         let bounds = self.facts.program.tables.bounds_of(self.id);
-        let bound = |index| bounds.get(index).copied().unwrap_or(DYNAMIC);
-        self.shape().iter().enumerate().map(|(i, &size)| Dim { size, bound: bound(i) }).collect()
+        let bound = move |index| bounds.get(index).copied().unwrap_or(DYNAMIC);
+        self.shape().iter().enumerate().map(move |(i, &size)| Dim { size, bound: bound(i) })
     }
 
     pub(super) fn members(self) -> Option<&'a [TypeId]> {
@@ -128,7 +138,7 @@ impl<'a> Ty<'a> {
         self == other
             || self.is_ranked()
                 && other.is_ranked()
-                && fit(&self.dims(), &other.dims())
+                && fit(self.each_dim(), other.each_dim())
                 && self.has_element_like(other)
     }
 
@@ -149,72 +159,4 @@ impl Display for Ty<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.facts.quote(self.id.into()))
     }
-}
-
-/// Checks that `same` holds between the first of `types` and each other one.
-pub(super) fn all_alike<'a>(
-    what: &str,
-    quality: &str,
-    types: impl IntoIterator<Item = Ty<'a>>,
-    same: impl Fn(Ty<'a>, Ty<'a>) -> bool,
-) -> Check {
-    let mut types = types.into_iter();
-    let Some(first) = types.next() else { return Ok(()) };
-    match types.find(|&ty| ty != first && !same(first, ty)) {
-        Some(other) => {
-            Err(format!("{what} must have one {quality}, but {first} and {other} differ"))
-        }
-        None => Ok(()),
-    }
-}
-
-/// Checks for one element type, scales and zero points included.
-pub(super) fn one_element<'a>(what: &str, types: impl IntoIterator<Item = Ty<'a>>) -> Check {
-    all_alike(what, "element type", types, |a, b| a.element() == b.element())
-}
-
-pub(super) fn one_shape<'a>(what: &str, types: impl IntoIterator<Item = Ty<'a>>) -> Check {
-    all_alike(what, "shape", types, Ty::has_shape_like)
-}
-
-/// Checks that `same` holds between two named lists of types, one for one.
-pub(super) fn pairwise<'a>(
-    (name, types): (&str, &[Ty<'a>]),
-    (other_name, others): (&str, &[Ty<'a>]),
-    same: impl Fn(Ty<'a>, Ty<'a>) -> bool,
-) -> Check {
-    ensure!(
-        types.len() == others.len() && types.iter().zip(others).all(|(a, b)| same(*a, *b)),
-        "{name} must match {other_name}, but ({}) is not ({})",
-        join(types),
-        join(others)
-    );
-    Ok(())
-}
-
-/// Checks that two named lists hold the very same types.
-pub(super) fn identical<'a>(types: (&str, &[Ty<'a>]), others: (&str, &[Ty<'a>])) -> Check {
-    pairwise(types, others, |a, b| a == b)
-}
-
-/// A name or type from the input, cut to a length that suits a message.
-pub(super) fn text(bytes: &[u8]) -> String {
-    const LENGTH: usize = 200;
-    let shown = String::from_utf8_lossy(&bytes[..bytes.len().min(LENGTH)]);
-    if bytes.len() > LENGTH { format!("{shown}…") } else { shown.into_owned() }
-}
-
-pub(super) fn join(items: impl IntoIterator<Item: Display>) -> String {
-    const ITEMS: usize = 24;
-    let mut items = items.into_iter();
-    let shown: Vec<_> = items.by_ref().take(ITEMS).map(|item| item.to_string()).collect();
-    shown.join(", ") + if items.next().is_some() { ", …" } else { "" }
-}
-
-pub(super) fn list(numbers: &[i64]) -> String {
-    format!("[{}]", join(numbers))
-}
-
-pub(super) fn sizes(dims: &[Dim]) -> String {
-    format!("[{}]", join(dims))
 }

@@ -1,0 +1,27 @@
+//! How faults show names and lists: never at a length that the input chooses.
+
+use std::fmt::Display;
+
+use crate::verify::dimensions::Dim;
+
+/// A name or type from the input, cut to a length that suits a message.
+pub(crate) fn text(bytes: &[u8]) -> String {
+    const LENGTH: usize = 200;
+    let shown = String::from_utf8_lossy(&bytes[..bytes.len().min(LENGTH)]);
+    if bytes.len() > LENGTH { format!("{shown}…") } else { shown.into_owned() }
+}
+
+pub(crate) fn join(items: impl IntoIterator<Item: Display>) -> String {
+    const ITEMS: usize = 24;
+    let mut items = items.into_iter();
+    let shown: Vec<_> = items.by_ref().take(ITEMS).map(|item| item.to_string()).collect();
+    shown.join(", ") + if items.next().is_some() { ", …" } else { "" }
+}
+
+pub(crate) fn list(numbers: &[i64]) -> String {
+    format!("[{}]", join(numbers))
+}
+
+pub(crate) fn sizes(dims: &[Dim]) -> String {
+    format!("[{}]", join(dims))
+}
