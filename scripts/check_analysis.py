@@ -8,32 +8,25 @@ safetensors.
 
 from __future__ import annotations
 
-import argparse
 import base64
 import itertools
 import json
-import os
 import random
 import re
 import subprocess
 import sys
-import tempfile
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeAlias
 
-os.environ.setdefault("JAX_PLATFORMS", "cpu")
-
-import checking  # noqa: E402
-import jax  # noqa: E402
-import ml_dtypes  # noqa: E402
-import numpy as np  # noqa: E402
-import safetensors.numpy  # noqa: E402
-from checking import Failure, NotApplicable, expect, load, walk  # noqa: E402
-from jax._src.interpreters import mlir  # noqa: E402
-from jaxlib.mlir import ir  # noqa: E402
-from jaxlib.mlir.dialects import stablehlo  # noqa: E402
+import jax
+import ml_dtypes
+import numpy as np
+import safetensors.numpy
+from checking import Case, NotApplicable, Tally, argument_parser, expect, load, reference, shuffled_files, walk
+from jaxlib.mlir import ir
+from jaxlib.mlir.dialects import stablehlo
 
 Array: TypeAlias = np.typing.NDArray[Any]
 
@@ -50,26 +43,28 @@ DTYPES = {
 }
 
 
-class Case(checking.Case):
-    def module(self) -> ir.Module:
-        return load(self.path.read_bytes())
+def module_of(case: Case) -> ir.Module:
+    return load(case.path.read_bytes())
 
-    def digest(self, path: Path) -> str:
-        info = json.loads(self.vhlo("info", path, "--json", "--digest"))
-        return str(info["modules"][0]["digest"])
 
-    def diff(self, module: ir.Module, *, differs: bool) -> str:
-        """Compares the file with the reference's artifact of `module`, by report and by digest."""
-        other = self.scratch / "other.mlirbc"
-        version = stablehlo.get_current_version()
-        other.write_bytes(stablehlo.serialize_portable_artifact(module, version, True))
-        report = self.vhlo("diff", self.path, other, status=int(differs)).decode()
-        expect((self.digest(self.path) != self.digest(other)) == differs, "the digests disagree")
-        return report
+def digest(case: Case, path: Path) -> str:
+    info = json.loads(case.vhlo("info", path, "--json", "--digest"))
+    return str(info["modules"][0]["digest"])
 
-    def one_change(self, module: ir.Module, summary: str, detail: str) -> None:
-        report = self.diff(module, differs=True)
-        expect(report.splitlines()[-1] == summary and detail in report, report)
+
+def diff(case: Case, module: ir.Module, *, differs: bool) -> str:
+    """Compares the file with the reference's artifact of `module`, by report and by digest."""
+    other = case.scratch / "other.mlirbc"
+    version = stablehlo.get_current_version()
+    other.write_bytes(stablehlo.serialize_portable_artifact(module, version, True))
+    report = case.vhlo("diff", case.path, other, status=int(differs)).decode()
+    expect((digest(case, case.path) != digest(case, other)) == differs, "the digests disagree")
+    return report
+
+
+def one_change(case: Case, module: ir.Module, summary: str, detail: str) -> None:
+    report = diff(case, module, differs=True)
+    expect(report.splitlines()[-1] == summary and detail in report, report)
 
 
 def pick(module: ir.Module, wanted: Callable[[ir.Operation], object]) -> ir.Operation:
@@ -115,19 +110,19 @@ def same_values(ours: Array, theirs: Array) -> bool:
 
 
 def check_upgrade(case: Case) -> None:
-    case.diff(case.module(), differs=False)
+    diff(case, module_of(case), differs=False)
     case.vhlo("upgrade", case.path, "-o", case.scratch / "upgraded")
     case.vhlo("diff", case.path, case.scratch / "upgraded", "--locations")
 
 
 def check_attribute(case: Case) -> None:
-    module = case.module()
+    module = module_of(case)
     pick(module, lambda op: op.results).attributes["a.mark"] = ir.StringAttr.get("x")
-    case.one_change(module, "0 added, 0 removed, 1 changed", 'a.mark: added "x"')
+    one_change(case, module, "0 added, 0 removed, 1 changed", 'a.mark: added "x"')
 
 
 def check_operand(case: Case) -> None:
-    module = case.module()
+    module = module_of(case)
     binary = {f"stablehlo.{name}" for name in ("add", "subtract", "multiply", "divide", "maximum")}
 
     def can_rewire(op: ir.Operation) -> bool:
@@ -136,19 +131,19 @@ def check_operand(case: Case) -> None:
 
     op = pick(module, can_rewire)
     op.operands[1] = op.operands[0]
-    case.one_change(module, "0 added, 0 removed, 1 changed", "operand 1: ")
+    one_change(case, module, "0 added, 0 removed, 1 changed", "operand 1: ")
 
 
 def check_insertion(case: Case) -> None:
-    module = case.module()
+    module = module_of(case)
     op = pick(module, lambda op: op.name == "stablehlo.multiply" and "f32>" in str(op.result.type))
     with ir.InsertionPoint(op):
         op.operands[0] = stablehlo.negate(op.operands[0])
-    case.one_change(module, "1 added, 0 removed, 0 changed", "stablehlo.negate")
+    one_change(case, module, "1 added, 0 removed, 0 changed", "stablehlo.negate")
 
 
 def check_element(case: Case) -> None:
-    module = case.module()
+    module = module_of(case)
 
     def is_weight(op: ir.Operation) -> bool:
         is_float = op.name == "stablehlo.constant" and str(op.result.type).endswith("xf32>")
@@ -158,12 +153,12 @@ def check_element(case: Case) -> None:
     values = array_of(op).copy()
     values.flat[-1] = 77 if values.flat[-1] != 77 else 78
     op.attributes["value"] = ir.DenseElementsAttr.get(values)
-    case.one_change(module, "0 added, 0 removed, 1 changed", f"1 of {values.size} elements")
+    one_change(case, module, "0 added, 0 removed, 1 changed", f"1 of {values.size} elements")
 
 
 def check_calls(case: Case) -> None:
     theirs: Counter[tuple[str, str]] = Counter()
-    for function in case.module().body:
+    for function in module_of(case).body:
         for op in walk(function.operation):
             if op.name == "func.call":
                 theirs[function.attributes["sym_name"].value, op.attributes["callee"].value] += 1
@@ -193,7 +188,7 @@ def check_inline(case: Case) -> None:
 
 
 def check_constants(case: Case) -> None:
-    module = case.module()
+    module = module_of(case)
     constants = [op for op in walk(module.operation) if op.name.endswith(".constant")]
     listed = json.loads(case.vhlo("constants", case.path, "--json"))["modules"][0]["constants"]
     expect(len(listed) == len(constants), f"{len(listed)} of {len(constants)} are listed")
@@ -235,7 +230,7 @@ def check_json(case: Case) -> None:
                 for child, their_child in zip(block["ops"], their_block, strict=True):
                     compare(child, their_child.operation)
 
-    module = case.module()
+    module = module_of(case)
     compare(dump["modules"][0]["op"], module.operation)
     expect(all(values[number] == value for number, value in uses), "an operand is another value")
 
@@ -269,7 +264,7 @@ CHECKS = [
 
 
 def is_artifact(path: Path) -> bool:
-    data = path.read_bytes() if path.is_file() else b""
+    data = path.read_bytes()
     if not data.startswith(b"ML\xefR") or b"vhlo\0" not in data:
         return False
     try:
@@ -280,41 +275,21 @@ def is_artifact(path: Path) -> bool:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("binary", type=Path)
-    parser.add_argument("folders", type=Path, nargs="*", default=[Path("testdata")])
-    parser.add_argument("--sample", type=int, help="check only this many files")
+    parser = argument_parser(__doc__)
     parser.add_argument("--runnable", type=Path, help="holds */{model.jaxexport,*.npz} to run")
     options = parser.parse_args()
+    jax.config.update("jax_platforms", "cpu")
     jax.config.update("jax_export_deserialize_expired_versions", True)
     np.seterr(invalid="ignore")  # Widening a signalling NaN.
 
-    outcomes: Counter[tuple[str, str]] = Counter()
-
-    def attempt(check: Callable[[Case], None], path: Path) -> None:
-        with tempfile.TemporaryDirectory() as scratch:
-            try:
-                check(Case(options.binary, path, Path(scratch)))
-                outcomes[check.__name__, "passed"] += 1
-            except NotApplicable:
-                pass
-            except (Failure, ir.MLIRError, ValueError) as failure:
-                outcomes[check.__name__, "FAILED"] += 1
-                print(f"{check.__name__} {path}: {failure}", flush=True)
-
-    paths = sorted(path for folder in options.folders for path in folder.rglob("*"))
-    random.Random(0).shuffle(paths)
-    with mlir.make_ir_context(), ir.Location.unknown():
-        load(b"module {}")  # Loads the quant dialect, which no reader finds alone.
-        for path in itertools.islice(filter(is_artifact, paths), options.sample):
+    tally = Tally(options.binary)
+    with reference():
+        for path in itertools.islice(filter(is_artifact, shuffled_files(options.folders)), options.sample):
             for check in CHECKS:
-                attempt(check, path)
+                tally.attempt(check, path)
     for path in sorted(options.runnable.glob("*/model.jaxexport")) if options.runnable else []:
-        attempt(check_runs, path)
-
-    for (name, outcome), count in sorted(outcomes.items()):
-        print(f"{name:18} {count:5} {outcome}")
-    return int(not outcomes or any(outcome == "FAILED" for _, outcome in outcomes))
+        tally.attempt(check_runs, path)
+    return tally.report(check_upgrade)
 
 
 if __name__ == "__main__":

@@ -8,22 +8,17 @@ Then JAX exports one program from two checkouts, which must come out the same. N
 
 from __future__ import annotations
 
-import argparse
 import base64
 import itertools
 import json
-import random
 import re
 import subprocess
 import sys
-import tempfile
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from xml.etree import ElementTree
 
-from checking import Case, Failure, NotApplicable, expect, load, walk
-from jax._src.interpreters import mlir
+from checking import Case, Failure, NotApplicable, Tally, argument_parser, expect, load, reference, shuffled_files, walk
 from jaxlib.mlir import ir
 
 MAGIC = b"ML\xefR"
@@ -122,7 +117,7 @@ def check_remap(case: Case, originals: list[bytes]) -> None:
         expect(before.replace(f'"{paths[0]}"', '"moved.py"') == after, "other locations changed")
 
 
-def check_checkouts(case: Case, _: list[bytes]) -> None:
+def check_checkouts(case: Case) -> None:
     outputs: list[dict[tuple[str, str], bytes]] = []
     for name in ["a", "another/checkout"]:
         folder = case.scratch.resolve() / name
@@ -139,9 +134,9 @@ def check_checkouts(case: Case, _: list[bytes]) -> None:
     expect(len(outputs[0]) == 8 and not differing, f"the checkouts differ: {differing}")
 
 
-def readable(binary: Path, paths: list[Path]) -> Iterator[tuple[Path, list[bytes]]]:
+def readable(binary: Path, paths: Iterable[Path]) -> Iterator[tuple[Path, list[bytes]]]:
     """The files that hold bytecode which the reference reads, each with its modules."""
-    for path in filter(Path.is_file, paths):
+    for path in paths:
         try:
             found = modules(Case(binary, path, Path()), path)
             if all(module.startswith(MAGIC) and load(module) for module in found):
@@ -151,37 +146,15 @@ def readable(binary: Path, paths: list[Path]) -> Iterator[tuple[Path, list[bytes
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("binary", type=Path)
-    parser.add_argument("folders", type=Path, nargs="*", default=[Path("testdata")])
-    parser.add_argument("--sample", type=int, help="check only this many files")
-    options = parser.parse_args()
-
-    outcomes: Counter[str] = Counter()
-
-    def attempt(check: Callable[[Case, list[bytes]], None], path: Path, found: list[bytes]) -> None:
-        with tempfile.TemporaryDirectory() as scratch:
-            try:
-                check(Case(options.binary, path, Path(scratch)), found)
-                outcomes[f"{check.__name__} passed"] += 1
-            except NotApplicable:
-                pass
-            except (Failure, ir.MLIRError, ValueError) as failure:
-                outcomes[f"{check.__name__} FAILED"] += 1
-                print(f"{check.__name__} {path}: {failure}", flush=True)
-
-    paths = sorted(path for folder in options.folders for path in folder.rglob("*"))
-    random.Random(0).shuffle(paths)
-    with mlir.make_ir_context(), ir.Location.unknown():
-        load(b"module {}")  # Loads the quant dialect, which no reader finds alone.
-        for path, found in itertools.islice(readable(options.binary, paths), options.sample):
+    options = argument_parser(__doc__).parse_args()
+    tally = Tally(options.binary)
+    with reference():
+        files = readable(options.binary, shuffled_files(options.folders))
+        for path, found in itertools.islice(files, options.sample):
             for check in [check_size, check_flame, check_hexdump, check_strip, check_remap]:
-                attempt(check, path, found)
-    attempt(check_checkouts, Path(), [])
-
-    for outcome, count in sorted(outcomes.items()):
-        print(f"{count:5} {outcome}")
-    return int("check_size passed" not in outcomes or any("FAILED" in key for key in outcomes))
+                tally.attempt(check, path, found)
+    tally.attempt(check_checkouts, Path())
+    return tally.report(check_size)
 
 
 if __name__ == "__main__":

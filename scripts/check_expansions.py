@@ -17,7 +17,7 @@ from typing import Any
 import ml_dtypes
 import numpy as np
 import runtime
-from jax._src.interpreters import mlir
+from checking import load, reference
 from jaxlib.mlir import ir
 from jaxlib.mlir.dialects import stablehlo
 from jaxlib.mlir.passmanager import PassManager
@@ -83,15 +83,14 @@ def run_quantized(data: bytes, inputs: list[runtime.Array]) -> list[runtime.Arra
     """XLA takes no quantized types, so StableHLO's own passes turn them into integer arithmetic."""
     stablehlo.register_stablehlo_passes()
     passes = "stablehlo-legalize-quantized-op-to-qdq,stablehlo-legalize-quant-to-math"
-    with mlir.make_ir_context() as context, ir.Location.unknown():
-        module = stablehlo.deserialize_portable_artifact(context, data)
+    with reference():
+        module = load(data)
         PassManager.parse(f"builtin.module(func.func({passes}))").run(module.operation)
         return runtime.run(serialize(module), inputs)
 
 
 def check(binary: Path, text: str) -> None:
-    with mlir.make_ir_context(), ir.Location.unknown():
-        stablehlo.deserialize_portable_artifact(ir.Context.current, b"module {}")  # Loads `quant`.
+    with reference():
         module = ir.Module.parse(text)
         main = ir.SymbolTable(module.operation)["main"]
         random = np.random.default_rng(0)
