@@ -115,7 +115,7 @@ impl Document {
         detached(py, || {
             let mut verdict = self.0.container().check(target.parse()?)?;
             allowed.iter().for_each(|name| verdict.allow_custom_call(name));
-            let unknown = verdict.unknown_calls().map(String::from).collect();
+            let unknown = verdict.unknown_custom_calls().map(String::from).collect();
             Ok((verdict.fit().name(), verdict.obstacles(), messages(verdict.blockers()), unknown))
         })
     }

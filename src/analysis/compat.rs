@@ -40,7 +40,8 @@ pub(crate) fn round_trip(module: &Module) -> Result<()> {
     let own = module.effective_version().max(convert::oldest_version(&module.program));
     // Lowering respells some attributes, so text is compared from its first artifact on.
     let start = if module.is_portable() { module.clone() } else { through(module.clone(), own)? };
-    let back = through(through(start.clone(), release::NEWEST)?, own)?;
+    let upgraded = through(start.clone(), release::NEWEST)?;
+    let back = if own == release::NEWEST { upgraded } else { through(upgraded, own)? };
     if same_program(&start.into_raised()?, &back.into_raised()?) {
         return Ok(());
     }

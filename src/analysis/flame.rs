@@ -85,7 +85,7 @@ pub(crate) fn flame(module: &Measured, weight: Weight, label: &str) -> Frame {
     let constants = if weight == Weight::Bytes { module.constants() } else { Vec::new() };
     let mut constants = constants.iter().peekable();
     for top in body.children(body.root()) {
-        for op in [top].into_iter().chain(body.descendants(top)) {
+        for op in body.subtree(top) {
             let stack = stack_of(body[op].location).or_else(|| stack_of(sources.stand_in(op)?));
             let stack = stack.unwrap_or_else(|| tree.child(ROOT, Key::Function(top)));
             let leaf = tree.child(stack, Key::Op(program.head(op).name));

@@ -6,7 +6,7 @@ use crate::base::{IdVec, Version};
 use crate::convert;
 use crate::dialect::OpKind;
 use crate::ir::{
-    Attr, AttrId, DYNAMIC, Function, HeadId, Location, Program, StrId, Tables, Type, TypeId,
+    Attr, AttrId, DYNAMIC, Function, HeadId, LABELS, Location, Program, StrId, Tables, Type, TypeId,
 };
 use crate::text;
 
@@ -62,7 +62,6 @@ pub struct ValueInfo {
     pub attributes: Vec<(String, String)>,
 }
 
-const NAME_KEYS: [&str; 3] = ["jax.arg_info", "jax.result_info", "jax.global_constant"];
 const SHARDING_KEYS: [&str; 2] = ["sdy.sharding", "mhlo.sharding"];
 
 /// Summarizes a raised program, with its entry and the first `listed` functions.
@@ -146,7 +145,7 @@ fn value(
         }
         _ => None,
     };
-    let (name, sharding) = (first_of(&NAME_KEYS).or_else(located), first_of(&SHARDING_KEYS));
+    let (name, sharding) = (first_of(&LABELS).or_else(located), first_of(&SHARDING_KEYS));
     ValueInfo { ty: text::type_text(tables, ty), name, sharding, attributes }
 }
 

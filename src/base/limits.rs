@@ -7,6 +7,14 @@ pub(crate) const NESTING: usize = 256;
 /// How many bytes one attribute or type may gain when its shared parts are spelled out.
 pub(crate) const EXPANSION: u64 = 64 << 20;
 
+/// How many bytes all distinct heads together may gain when what they share is spelled out, besides
+/// a multiple of what the tables hold. Passes look into the attributes of each head.
+pub(crate) const HEADS: u64 = 256 << 20;
+
+/// How many bytes of text a module may print as, besides [`TEXT_RATIO`] times its own size.
+pub(crate) const TEXT: u64 = 1 << 30;
+pub(crate) const TEXT_RATIO: u64 = 1000;
+
 /// How many more types, dimensions or locations than it has bytes a text may copy out of aliases.
 pub(crate) const ALIASED_ITEMS: usize = 1 << 22;
 
@@ -34,6 +42,15 @@ pub(crate) fn check_entries(count: usize) -> super::Result<()> {
     Err(super::Error::unsupported(format!("the module has more than {ENTRIES} entries in a table")))
 }
 
+/// Fails unless each of `count` dialects can have a short index.
+pub(crate) fn check_dialects(count: usize) -> super::Result<()> {
+    const DIALECTS: usize = 4096;
+    if count <= DIALECTS {
+        return Ok(());
+    }
+    Err(super::Error::unsupported(format!("the module has more than {DIALECTS} dialects")))
+}
+
 /// How many layers a file may have: compression, text encodings, literals and what they hold.
 pub(crate) const CONTAINER_NESTING: usize = 8;
 
@@ -52,6 +69,13 @@ pub(crate) const GRAPH_FIELDS: usize = 1 << 24;
 /// How many signatures of a meta graph are traced to the modules that they run.
 pub(crate) const SIGNATURES: usize = 256;
 
+/// How many characters of a TensorFlow function's name are kept. Each of its nodes repeats them.
+pub(crate) const FUNCTION_NAME: usize = 1024;
+
+/// How far apart the pieces of one literal may be. Without a bound, each quote in a long comment
+/// would search the rest of it, and a rewrite would repeat a gap of any size on every line.
+pub(crate) const LITERAL_GAP: usize = 512;
+
 /// How many bytes of text the printer keeps so as not to spell a type or an op's head twice.
 pub(crate) const TEXT_CACHE: usize = 32 << 20;
 
@@ -60,6 +84,9 @@ pub(crate) const INLINE_LOCATIONS: usize = 256;
 
 /// How many ops the reduction of a collective may have for it to be repeated for each operand.
 pub(crate) const REPEATED_OPS: usize = 256;
+
+/// How many operands and values it may have. A binary op has three.
+pub(crate) const REPEATED_VALUES: usize = 8 * REPEATED_OPS;
 
 /// How many names of functions a module's ops may hold in lists, counting a shared list each time.
 pub(crate) const REFERENCES: u64 = 1 << 22;

@@ -8,7 +8,8 @@ use super::{Id, IdRange};
 
 /// Whether a second thread pays for its start in a module of about `ops` ops.
 pub(crate) fn pay_for(ops: usize) -> bool {
-    ops >= 4096
+    // A fuzzer's inputs are small, and should reach the code for large ones too.
+    ops >= if cfg!(fuzzing) { 32 } else { 4096 }
 }
 
 /// A thread with as much stack as a main thread, since work may recurse as deep as limits allow.

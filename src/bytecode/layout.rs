@@ -1,10 +1,12 @@
 //! What a file says that its program does not: the order of its tables, and the choices that its
 //! writer made. With these, encoding gives back the bytes that were decoded.
 
+use foldhash::HashMap;
+
 use super::{Section, codes};
 use crate::base::{Bytes, Id, IdRange, IdVec, Version};
 use crate::dialect::{Scalar, release};
-use crate::ir::{AttrId, BlobId, Name, StrId, Tables, TypeId, ValueId};
+use crate::ir::{AttrId, BlobId, Entry, Name, StrId, Tables, TypeId, ValueId};
 
 /// What follows the magic number.
 #[derive(Clone, Debug)]
@@ -32,6 +34,8 @@ pub(crate) struct Layout {
     pub(crate) strings: Vec<StrId>,
     pub(crate) attrs: Vec<Stored<AttrId>>,
     pub(crate) types: Vec<Stored<TypeId>>,
+    /// The text of the entries that are stored so.
+    pub(super) texts: HashMap<Entry, BlobId>,
     pub(crate) op_names: Vec<StoredOpName>,
     pub(super) dialects: Vec<StoredDialect>,
     /// Each with the alignment that it states.
@@ -55,9 +59,7 @@ impl Layout {
             _ => false,
         })
     }
-}
 
-impl Layout {
     pub(crate) fn dialect_name(&self, index: usize) -> Option<StrId> {
         self.dialects.get(index).map(|dialect| dialect.name)
     }
@@ -74,7 +76,7 @@ pub(super) struct StoredDialect {
 pub(crate) struct StoredOpName {
     /// That of a foreign op has no properties here.
     pub(crate) name: Name,
-    pub(super) dialect: u32,
+    pub(super) dialect: u16,
     /// Whether the writer knew the op.
     pub(super) registered: bool,
     /// The generation of its property records, or 0 if its properties are in the dictionary.
@@ -85,7 +87,7 @@ pub(crate) struct StoredOpName {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Stored<I> {
     pub(crate) id: I,
-    pub(super) dialect: u32,
+    pub(super) dialect: u16,
     pub(super) form: Form,
 }
 
@@ -95,7 +97,8 @@ pub(super) enum Form {
     Usual,
     /// A record in this generation of its layout.
     Generation(u8),
-    Text(BlobId),
+    /// As it is in [`Layout::texts`].
+    Text,
 }
 
 /// Use-list orders. They record the order of a value's uses in the writer's memory and mean

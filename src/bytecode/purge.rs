@@ -39,7 +39,7 @@ pub(crate) fn purge(
     let needed = needed(program, layout, &must_go)?;
     for stored in &mut layout.attrs {
         if old.attrs[stored.id] && !needed.attrs[stored.id] {
-            *stored = Stored { id: blank_attr, dialect: builtin as u32, form: Form::Usual };
+            *stored = Stored { id: blank_attr, dialect: builtin as u16, form: Form::Usual };
         }
     }
     for string in &mut layout.strings {

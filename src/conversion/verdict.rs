@@ -44,7 +44,7 @@ impl Fit {
 }
 
 impl Verdict {
-    /// The answer, provided that the runtime has the [unknown calls](Verdict::unknown_calls).
+    /// The answer, provided that the runtime has the [unknown custom calls](Verdict::unknown_custom_calls).
     pub fn fit(&self) -> Fit {
         match (self.blockers.is_empty(), self.needed().next()) {
             (false, _) => Fit::Never,
@@ -71,11 +71,11 @@ impl Verdict {
     }
 
     /// The targets of the custom calls that the runtime may or may not have a kernel for.
-    pub fn unknown_calls(&self) -> impl Iterator<Item = &str> {
+    pub fn unknown_custom_calls(&self) -> impl Iterator<Item = &str> {
         self.unknown.keys().map(String::as_str)
     }
 
-    /// Vouches for one of the [unknown calls](Verdict::unknown_calls).
+    /// Vouches for one of the [unknown custom calls](Verdict::unknown_custom_calls).
     pub fn allow_custom_call(&mut self, name: &str) {
         self.unknown.remove(name);
     }

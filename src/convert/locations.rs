@@ -15,7 +15,7 @@ pub(crate) fn narrow_ranges(program: &mut Program) -> Result<()> {
     if !tables.attr_ids().iter().any(is_range) {
         return Ok(());
     }
-    let mapped = tables.edit_locations(|location| {
+    let mapped = tables.edit_places(|location| {
         if let Location::Range { file, start, .. } = *location {
             *location = Location::Point { file, at: start };
         }
@@ -114,4 +114,29 @@ fn map_table(
         }
     }
     mapped
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::Bytes;
+
+    #[test]
+    fn call_stacks_merge_where_their_ranges_start_alike() {
+        let text = r#"
+            "x.a"() : () -> () loc("f"(callsite("g"("a.py":1:2 to :5) at "a.py":9:1)))
+            "x.a"() : () -> () loc("f"(callsite("g"("a.py":1:2 to :7) at "a.py":9:1)))
+            "x.a"() : () -> () loc("f"(callsite("g"("a.py":1:2) at "a.py":9:1 to 10:1)))
+            "x.a"() : () -> () loc("f"(callsite("g"("a.py":1:3 to :5) at "a.py":9:1)))
+            "x.a"() {at = [loc("a.py":1:2 to :5)]} : () -> ()
+            "x.a"() {at = [loc("a.py":1:2 to :7)]} : () -> ()"#;
+        let mut program = crate::text::parse(Bytes::new(text), "-").unwrap();
+        narrow_ranges(&mut program).unwrap();
+        let ops = &program.body.ops[program.body.descendants(program.body.root())];
+        let is_like_first = ops[..4].iter().map(|op| op.location == ops[0].location);
+        assert_eq!(Vec::from_iter(is_like_first), [true, true, true, false]);
+        assert_eq!(ops[4].head, ops[5].head);
+        let last = crate::text::attr_text(&program.tables, ops[3].location);
+        assert_eq!(last, r#"loc("f"(callsite("g"("a.py":1:3) at "a.py":9:1)))"#);
+    }
 }

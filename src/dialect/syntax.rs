@@ -92,4 +92,16 @@ impl Syntax {
         use OpKind::{Add, And, Maximum, Minimum, Multiply, Or, Xor};
         &[Add, And, Maximum, Minimum, Multiply, Or, Xor]
     };
+
+    /// The fields that [`Syntax::SliceRanges`] shows.
+    pub(crate) const SLICE: [&str; 3] = ["start_indices", "limit_indices", "strides"];
+
+    /// The key and the field of each part of a convolution's window.
+    pub(crate) const WINDOW: [(&str, &str); 5] = [
+        ("stride", "window_strides"),
+        ("pad", "padding"),
+        ("lhs_dilate", "lhs_dilation"),
+        ("rhs_dilate", "rhs_dilation"),
+        ("reverse", "window_reversal"),
+    ];
 }

@@ -93,6 +93,11 @@ impl Body {
         IdRange::new(op.index() + 1..self.ops[op].end.index())
     }
 
+    /// An op and those inside it.
+    pub(crate) fn subtree(&self, op: OpId) -> IdRange<OpId> {
+        IdRange::new(op.index()..self.ops[op].end.index())
+    }
+
     pub(crate) fn successors_of(&self, op: OpId) -> &[u32] {
         self.successors.get(&op).map_or(&[], |blocks| blocks)
     }

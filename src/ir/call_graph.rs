@@ -85,7 +85,7 @@ impl<'a> CallGraph<'a> {
         let entry = program.entry().map(|entry| by_name[entry.name]);
 
         let (body, mut scanner) = (&program.body, Scanner::new(program, &by_name));
-        let with_inside = |op| [op].into_iter().chain(body.descendants(op));
+        let with_inside = |op| body.subtree(op).iter();
         for node in nodes.iter_mut() {
             (node.edges, node.missing) = scanner.scan(with_inside(node.function.op))?;
         }

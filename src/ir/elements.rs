@@ -2,7 +2,7 @@
 
 use byteorder::{ByteOrder, LE};
 
-use super::query::{extend, truncate};
+use super::query::{sign_extended, truncate};
 use super::{Attr, AttrId, Tables, Type, TypeId};
 use crate::base::{Bytes, limits};
 use crate::dialect::Scalar;
@@ -122,7 +122,7 @@ impl<'a> Elements<'a> {
     /// An element of an integer or boolean type. A large `ui64` wraps.
     #[inline]
     pub(crate) fn int(&self, index: u64) -> i64 {
-        extend(self.bits(index, 0), self.scalar)
+        sign_extended(self.bits(index, 0), self.scalar)
     }
 
     /// All elements, if they are integers or booleans and not a splat of absurd length.

@@ -61,6 +61,8 @@ pub(super) struct Totals {
     largest: Extent,
     /// The size of all entries with nothing spelled out twice.
     unshared: u64,
+    /// The size of all heads with their attributes spelled out.
+    heads: u64,
 }
 
 impl Totals {
@@ -70,6 +72,10 @@ impl Totals {
         self.largest = Extent { size: size.max(extent.size), depth: depth.max(extent.depth) };
         self.unshared += own_bytes;
         extent
+    }
+
+    pub(super) fn add_head(&mut self, bytes: u64) {
+        self.heads = self.heads.saturating_add(bytes);
     }
 
     /// `data` is the length of all strings and blobs.
@@ -82,6 +88,12 @@ impl Totals {
             let limit = limits::EXPANSION >> 20;
             Err(Error::unsupported(format!(
                 "a type or attribute repeats its parts to more than {limit} MiB"
+            )))
+        } else if self.heads > 4 * self.unshared + 256 * data + limits::HEADS {
+            // Strings and data count for little, as passes seldom look into them.
+            let limit = limits::HEADS >> 20;
+            Err(Error::unsupported(format!(
+                "ops that differ repeat the same attributes to more than {limit} MiB"
             )))
         } else {
             Ok(())

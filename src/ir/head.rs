@@ -1,7 +1,7 @@
 //! What ops have in common: a name, properties and discardable attributes.
 
 use super::{Attr, AttrId, BlobId, HeadId, StrId, Tables};
-use crate::dialect::{OpKind, OpName, Slot};
+use crate::dialect::{Dialect, OpKind, OpName, Slot};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Head {
@@ -136,6 +136,14 @@ impl Tables {
         match head.attributes.map(|dictionary| &self[dictionary]) {
             Some(Attr::Dictionary(entries)) => entries,
             _ => &[],
+        }
+    }
+
+    /// The op's dialect, if that is a known one. The op itself need not be.
+    pub(crate) fn dialect_of(&self, head: &Head) -> Option<Dialect> {
+        match head.name {
+            Name::Known(name) => Some(name.dialect()),
+            Name::Foreign(op) => Dialect::find(&self[op.dialect]),
         }
     }
 

@@ -62,14 +62,21 @@ impl Locations {
     }
 }
 
+/// The classes of locations that there are many of.
+const POINT: usize = 0;
+const NESTED: usize = 1;
+
 impl Location {
-    /// 0 for a point and 1 for a location that holds others: the kinds that there are many of.
+    #[inline]
+    fn holds_others(&self) -> bool {
+        matches!(self, Location::Name { .. } | Location::CallSite { .. } | Location::Fused { .. })
+    }
+
     #[inline]
     fn class(&self) -> Option<usize> {
         match self {
-            Location::Point { .. } => Some(0),
-            Location::Name { .. } | Location::CallSite { .. } | Location::Fused { .. } => Some(1),
-            Location::Unknown | Location::Range { .. } => None,
+            Location::Point { .. } => Some(POINT),
+            _ => self.holds_others().then_some(NESTED),
         }
     }
 }
@@ -114,26 +121,39 @@ impl Tables {
         id
     }
 
-    /// Changes locations in place, so that the call stacks around them need not be made anew.
-    /// Some attributes may come to equal others. It gives, for each, the id to use from now on.
-    pub(crate) fn edit_locations(&mut self, edit: impl Fn(&mut Location)) -> IdVec<AttrId, AttrId> {
-        let count = self.locations.unindexed.iter().map(Vec::len).sum();
+    /// Changes the locations that name a file in place, so that the call stacks around them need
+    /// not be made anew. Some attributes may come to equal others. It gives, for each, the id to use
+    /// from now on.
+    pub(crate) fn edit_places(&mut self, edit: impl Fn(&mut Location)) -> IdVec<AttrId, AttrId> {
         self.locations = Locations { looked_up: [true; 2], ..Locations::default() };
-        self.locations.index.reserve(count);
         let mut firsts: IdVec<AttrId, AttrId> = self.attr_ids().iter().collect();
+        // Whether an attribute is or holds a place that has come to equal another.
+        let mut merged = IdVec::filled(false, firsts.len());
         for id in firsts.ids() {
-            let (attr, mut changed) = (&mut self.attrs.values[id].value, false);
+            if let Attr::Location(place) = &mut self.attrs.values[id].value
+                && !place.holds_others()
+            {
+                edit(place);
+                firsts[id] = self.first_like(id);
+                merged[firsts[id]] |= firsts[id] != id;
+            }
+        }
+        for id in firsts.ids() {
+            let (attr, mut may_repeat) = (&mut self.attrs.values[id].value, false);
             attr.children_mut(|child| {
                 child.map_attr(|child| {
-                    changed |= firsts[child] != child;
+                    may_repeat |= merged[firsts[child]];
                     firsts[child]
                 })
             });
-            if let Attr::Location(location) = attr {
-                edit(location);
-                firsts[id] = self.first_like(id);
-            } else if changed {
-                firsts[id] = self.attrs.reindex(id, |row| (&row.value, row.vhlo));
+            merged[id] |= may_repeat;
+            match attr {
+                Attr::Location(_) if may_repeat => firsts[id] = self.first_like(id),
+                Attr::Location(it) if it.holds_others() => {
+                    self.locations.unindexed[NESTED].push(id)
+                }
+                _ if may_repeat => firsts[id] = self.attrs.reindex(id, |it| (&it.value, it.vhlo)),
+                _ => {}
             }
         }
         firsts

@@ -100,7 +100,7 @@ impl Tables {
 
     pub(crate) fn as_int(&self, attr: AttrId) -> Option<i64> {
         let Attr::Integer { ty, bits } = self[attr] else { return None };
-        Some(extend(bits, self.as_scalar(ty)?))
+        Some(sign_extended(bits, self.as_scalar(ty)?))
     }
 
     pub(crate) fn as_bool(&self, attr: AttrId) -> Option<bool> {
@@ -161,7 +161,7 @@ pub(super) fn truncate(bits: u64, scalar: Scalar) -> u64 {
 
 /// The value of an integer's bits. A boolean is 0 or 1, and a large `ui64` wraps.
 #[inline]
-pub(super) fn extend(bits: u64, scalar: Scalar) -> i64 {
+pub(crate) fn sign_extended(bits: u64, scalar: Scalar) -> i64 {
     match scalar {
         Scalar::Int(_, Signedness::Unsigned) | Scalar::BOOL => bits as i64,
         Scalar::Int(width @ 1..64, _) => (bits << (64 - width)) as i64 >> (64 - width),

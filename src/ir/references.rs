@@ -143,9 +143,11 @@ fn values_in(tables: &Tables, attr: AttrId, mut visit: impl FnMut(AttrId)) {
     }
 }
 
-/// Whether an attribute holds a name from Python, which is like a function's only by chance.
+/// The attributes that hold a name from Python, which is like a function's only by chance.
+pub(crate) const LABELS: [&str; 3] = ["jax.arg_info", "jax.result_info", "jax.global_constant"];
+
 pub(crate) fn is_label(key: Option<&[u8]>) -> bool {
-    matches!(key, Some(b"jax.arg_info" | b"jax.result_info" | b"jax.global_constant"))
+    LABELS.iter().any(|label| Some(label.as_bytes()) == key)
 }
 
 /// What follows each `@` in the text of an attribute that has no row.

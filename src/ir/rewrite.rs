@@ -74,7 +74,7 @@ impl Rewriter<'_> {
     /// Forgets what stands for the values inside `op`, so that they can be copied once more.
     pub(crate) fn forget_inside(&mut self, op: OpId) {
         let old = self.old;
-        let owners = [op].into_iter().chain(old.descendants(op));
+        let owners = old.subtree(op).iter();
         let blocks = owners.flat_map(|owner| old.blocks_of(owner));
         let results = old.descendants(op).iter().flat_map(|inner| old[inner].results);
         for value in blocks.flat_map(|block| old.blocks[block].arguments).chain(results) {

@@ -26,7 +26,8 @@ impl Tables {
                 Location::Name { child, .. } => pending.push(*child),
                 Location::CallSite { callee, caller } => pending.extend([caller, callee]),
                 Location::Fused { locations, .. } => {
-                    pending.extend(locations.iter().take(STEPS).rev());
+                    let room = STEPS.saturating_sub(pending.len());
+                    pending.extend(locations.iter().take(room).rev());
                 }
             }
         }

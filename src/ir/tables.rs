@@ -109,7 +109,11 @@ impl Tables {
     }
 
     pub(crate) fn head(&mut self, head: Head) -> HeadId {
-        self.heads.intern(head, |a, b| a == b, |head| head).0
+        let (id, new) = self.heads.intern(head, |a, b| a == b, |head| head);
+        if new {
+            self.totals.add_head(self.spelled_head_size(id));
+        }
+        id
     }
 
     pub(crate) fn reserve_strings(&mut self, more: usize) {
@@ -186,6 +190,10 @@ impl Tables {
             Entry::Type(ty) => self.types.values[ty].extent.bytes(),
             Entry::Attr(attr) => self.attrs.values[attr].extent.bytes(),
         }
+    }
+
+    pub(super) fn spelled_head_size(&self, head: HeadId) -> u64 {
+        self[head].attrs().map(|attr| self.spelled_size(attr.into())).sum()
     }
 
     #[inline]

@@ -30,7 +30,7 @@ use self::entries::Facts;
 use self::passed::Passed;
 use self::scope::Scope;
 use self::subject::Subject;
-use crate::base::{Error, Id, IdRange, IdVec, threads};
+use crate::base::{Error, IdRange, IdVec, threads};
 use crate::dialect::{OpKind, Rule};
 use crate::ir::{BlockId, Head, OpId, Program, ValueId};
 
@@ -89,7 +89,7 @@ impl Walk<'_> {
             self.check_rules(op, kind, parent, scope)
                 .unwrap_or_else(|fault| self.report(op, &fault));
         }
-        let (whole, share) = (op.index()..program.body[op].end.index(), self.share.indices());
+        let (whole, share) = (program.body.subtree(op).indices(), self.share.indices());
         if !program.body[op].regions.is_empty()
             && whole.start < share.end
             && share.start < whole.end

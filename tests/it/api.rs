@@ -102,10 +102,11 @@ const _: () = {
     let _: fn(&Site) -> &Bytes = Site::bytes;
 
     let _: fn(&Verdict) -> Fit = Verdict::fit;
+    let _: fn(Fit) -> &'static str = Fit::name;
     let _: fn(&Verdict) -> bool = Verdict::passes;
     let _: fn(&Verdict) -> Vec<String> = Verdict::obstacles;
     let _: fn(&Verdict) -> &[Error] = Verdict::blockers;
-    let _: fn(&Verdict) -> Vec<&str> = |verdict| verdict.unknown_calls().collect();
+    let _: fn(&Verdict) -> Vec<&str> = |verdict| verdict.unknown_custom_calls().collect();
     let _: fn(&mut Verdict, &str) = Verdict::allow_custom_call;
 
     let _: fn(PrintOptions) -> (Format, bool, Option<u64>, Option<String>) =

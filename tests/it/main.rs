@@ -12,6 +12,7 @@ mod golden;
 mod hexdump;
 #[cfg(target_os = "linux")]
 mod hostile;
+mod large;
 mod mutation;
 mod publishing;
 mod runtimes;

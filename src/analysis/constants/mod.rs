@@ -46,7 +46,7 @@ pub(crate) fn constants(program: &Program) -> Vec<Constant<'_>> {
         let function = program.function(top).map(|function| function.name);
         let stem = safe_name(function.unwrap_or(b"module"));
         let count = counts.entry(stem.to_ascii_lowercase()).or_default();
-        for op in [top].into_iter().chain(body.descendants(top)) {
+        for op in body.subtree(top) {
             let Some((attr, ty)) = values[body[op].head] else { continue };
             constants.push(Constant {
                 name: format!("{stem}.{count}"),

@@ -65,7 +65,7 @@ impl Measured {
         let (mut positions, sources) = (HashMap::<AttrId, usize>::default(), Sources::new(program));
         for top in body.children(body.root()) {
             let function = program.function(top).map(|function| excerpt(function.name));
-            for op in [top].into_iter().chain(body.descendants(top)) {
+            for op in body.subtree(top) {
                 let Some(attr) = values[body[op].head] else { continue };
                 if let Some(&position) = positions.get(&attr) {
                     constants[position].uses += 1;

@@ -71,7 +71,7 @@ impl<'a, 'd> Entries<'a, 'd> {
                 let (size, coded) = sizes.flagged("the size of an entry")?;
                 starts.push(data.offset() - section.offset());
                 data.part(size, owner(slot, attr_count))?;
-                let form = if coded { Form::Usual } else { Form::Text(Id::new(0)) };
+                let form = if coded { Form::Usual } else { Form::Text };
                 match slot < attr_count {
                     true => attrs.push(Stored { id: Id::new(0), dialect, form }),
                     false => types.push(Stored { id: Id::new(0), dialect, form }),
@@ -125,7 +125,7 @@ impl<'a, 'd> Entries<'a, 'd> {
     #[inline]
     pub(super) fn builtin_bytes(&self, slot: usize) -> Option<&'a [u8]> {
         let stored = self.attrs.get(slot).filter(|stored| stored.form == Form::Usual)?;
-        let is_builtin = self.known_dialects[stored.dialect as usize] == Some(Dialect::Builtin);
+        let is_builtin = self.known_dialects[usize::from(stored.dialect)] == Some(Dialect::Builtin);
         (is_builtin && !self.section.source.is_observed()).then(|| self.reader(slot).rest)
     }
 
@@ -221,8 +221,15 @@ impl<'a, 'd> Entries<'a, 'd> {
             true => text::parse_attr(tables, &text).map(Entry::Attr),
             false => text::parse_type(tables, &text).map(Entry::Type),
         };
-        let bytes = tables.blob(text);
-        Ok((parsed.map_or_else(|_| self.foreign(slot, bytes), Raw::Interned), Form::Text(bytes)))
+        let parsed = parsed.map_err(|_| tables.blob(text));
+        Ok((parsed.map_or_else(|bytes| self.foreign(slot, bytes), Raw::Interned), Form::Text))
+    }
+
+    #[cold]
+    fn keep_text(&mut self, slot: usize, entry: Entry) {
+        let Reader { rest: [text @ .., 0], source, .. } = self.reader(slot) else { return };
+        let text = self.decoder.tables.blob(source.bytes.share(text));
+        self.decoder.layout.texts.entry(entry).or_insert(text);
     }
 
     #[cold]
@@ -265,6 +272,9 @@ impl<'a, 'd> Entries<'a, 'd> {
                 .into()
             }
         };
+        if form == Form::Text {
+            self.keep_text(slot, entry);
+        }
         let tables = &self.decoder.tables;
         self.states[slot] = State::Done(match entry {
             Entry::Attr(id) => {
@@ -293,7 +303,7 @@ impl<'a, 'd> Entries<'a, 'd> {
             Some(index) => (self.types[index].dialect, self.types[index].form),
             None => (self.attrs[slot].dialect, self.attrs[slot].form),
         };
-        (dialect as usize, matches!(form, Form::Text(_)))
+        (dialect.into(), form == Form::Text)
     }
 
     #[inline]

@@ -68,7 +68,8 @@ impl Entries<'_, '_> {
         };
         let known = &mut self.decoder.layout.op_names[name].generation;
         *known = Some(generation).max(*known);
-        Ok(self.decoder.tables.head_with(head, entries))
+        let head = self.decoder.tables.head_with(head, entries);
+        self.decoder.tables.check_limits().map(|()| head)
     }
 
     fn properties(&mut self, op: OpName, generation: u8, mut record: Reader<'_>) -> Result<Head> {
@@ -96,7 +97,7 @@ impl Entries<'_, '_> {
         match stored.name {
             Name::Foreign(op) => op,
             Name::Known(op) => {
-                let dialect = self.decoder.layout.dialects[stored.dialect as usize].name;
+                let dialect = self.decoder.layout.dialects[usize::from(stored.dialect)].name;
                 ForeignOp { dialect, name: self.decoder.tables.str(op.short()), properties: None }
             }
         }

@@ -73,7 +73,9 @@ impl Decoder {
     }
 
     pub(super) fn dialects(&mut self, mut section: Reader<'_>) -> Result<()> {
+        let start = section.offset();
         self.layout.dialects = section.list(|section| self.dialect(section))?.into();
+        limits::check_dialects(self.layout.dialects.len()).map_err(|error| error.at(start))?;
         if self.has(since::OPTIONAL_LOCATIONS) {
             section.count("the number of op names")?;
         }
@@ -88,10 +90,10 @@ impl Decoder {
     }
 
     /// The start of a run of entries that belong to one dialect: its index, and their number.
-    pub(super) fn group(&self, section: &mut Reader<'_>) -> Result<(u32, usize)> {
+    pub(super) fn group(&self, section: &mut Reader<'_>) -> Result<(u16, usize)> {
         let dialects = self.layout.dialects.len();
         let dialect = section.index("the dialect of a group", Table::Dialects, dialects)?;
-        Ok((dialect as u32, section.count("the size of a group")?))
+        Ok((dialect as u16, section.count("the size of a group")?))
     }
 
     fn dialect(&mut self, section: &mut Reader<'_>) -> Result<StoredDialect> {
@@ -105,10 +107,10 @@ impl Decoder {
         Ok(StoredDialect { name, version })
     }
 
-    fn op_name(&mut self, section: &mut Reader<'_>, dialect: u32) -> Result<StoredOpName> {
+    fn op_name(&mut self, section: &mut Reader<'_>, dialect: u16) -> Result<StoredOpName> {
         let start = section.offset();
         let (name, registered) = self.name(section, "an op's name", since::PROPERTIES)?;
-        let prefix = self.layout.dialects[dialect as usize].name;
+        let prefix = self.layout.dialects[usize::from(dialect)].name;
         let known_dialect = Dialect::find(&self.tables[prefix]);
         let name = match known_dialect.and_then(|known| OpName::find(known, &self.tables[name])) {
             Some(name) => Name::Known(name),

@@ -29,7 +29,7 @@ impl Encoder<'_> {
             for stored in group {
                 let start = data.len();
                 self.entry(stored.id.into(), stored.form, data);
-                sizes.flagged((data.len() - start) as u64, !matches!(stored.form, Form::Text(_)));
+                sizes.flagged((data.len() - start) as u64, stored.form != Form::Text);
             }
         }
     }
@@ -37,8 +37,8 @@ impl Encoder<'_> {
     #[inline]
     fn entry(&mut self, entry: Entry, form: Form, out: &mut Output) {
         let (tables, vhlo) = (self.tables, self.tables.is_vhlo(entry));
-        if let Form::Text(text) = form {
-            out.share(&tables[text]);
+        if form == Form::Text {
+            out.share(&tables[self.numbering.layout.texts[&entry]]);
             return out.tail().push(0);
         }
         match entry {

@@ -21,7 +21,7 @@ use self::numbering::Numbering;
 use self::regions::Regions;
 use super::codes::since;
 use super::{Header, Layout, Section};
-use crate::base::{Error, Output, Result, threads};
+use crate::base::{Error, Output, Result, limits, threads};
 use crate::ir::{Program, Tables};
 
 /// How much of the layout that a program was decoded from stays.
@@ -64,6 +64,8 @@ pub(crate) fn encode(
         },
         || Numbering::new(tables, body, resources, &heads, layout, keep),
     );
+
+    limits::check_dialects(numbering.layout.dialects.len())?;
 
     let use_orders = derived.as_ref().unwrap_or(&layout.use_orders);
     let with = |strings| Encoder { tables, header, numbering: &numbering, strings };

@@ -7,15 +7,15 @@ use foldhash::HashMap;
 
 use super::heads::{Plan, Plans, Record};
 use super::order::sort;
-use super::{Keep, attributes, types};
+use super::{Keep, attributes, resources, types};
 use crate::base::{Id, IdVec};
 use crate::bytecode::Layout;
 use crate::bytecode::codes::{attr, ty};
 use crate::bytecode::layout::{Form, Stored, StoredDialect, StoredOpName};
 use crate::dialect::{Dialect, OpName};
 use crate::ir::{
-    Attr, AttrId, Body, Entry, Foreign, HeadId, Location, Name, OpId, Resource, ResourceGroup,
-    ResourceValue, StrId, Tables, Type, TypeId,
+    Attr, AttrId, BlobId, Body, Entry, Foreign, HeadId, Location, Name, OpId, ResourceGroup, StrId,
+    Tables, Type, TypeId,
 };
 use crate::text;
 
@@ -31,7 +31,7 @@ pub(super) struct Numbering {
     pub(super) type_indices: IdVec<TypeId, u32>,
     /// By dialect and name, and the flag that tells a reader how to take the records.
     name_indices: HashMap<((StrId, StrId), bool), u32>,
-    pub(super) dialect_indices: HashMap<StrId, u32>,
+    pub(super) dialect_indices: HashMap<StrId, u16>,
     pub(super) resource_indices: HashMap<StrId, usize>,
     /// The position in `layout.op_names` of each head's name.
     pub(super) head_names: IdVec<HeadId, u32>,
@@ -49,7 +49,7 @@ struct Counter<'a> {
     head_counts: IdVec<HeadId, u32>,
     /// The strings of each name so far, which are slow to look up.
     name_strings: HashMap<OpName, (StrId, StrId)>,
-    known_dialects: [Option<u32>; Dialect::ALL.len()],
+    known_dialects: [Option<u16>; Dialect::ALL.len()],
     resource_keys: Vec<StrId>,
     pending: Vec<Entry>,
 }
@@ -104,6 +104,7 @@ impl<'a> Counter<'a> {
         numbering.layout.dialects.clone_from(&old.dialects);
         numbering.layout.attrs.clone_from(&old.attrs);
         numbering.layout.types.clone_from(&old.types);
+        numbering.layout.texts.clone_from(&old.texts);
         numbering.dialect_indices =
             old.dialects.iter().map(|dialect| dialect.name).zip(0..).collect();
         old.attrs.iter().for_each(|stored| numbering.attr_indices[stored.id] = 1);
@@ -112,7 +113,7 @@ impl<'a> Counter<'a> {
             self.add_name(stored);
         }
         // A purge puts edited entries in old places, and what they refer to may have no place yet.
-        let coded = old.attrs.iter().filter(|stored| !matches!(stored.form, Form::Text(_)));
+        let coded = old.attrs.iter().filter(|stored| stored.form != Form::Text);
         let mut children = Vec::new();
         for stored in coded.filter(|_| old.has_opaque) {
             self.tables[stored.id].children(|child| children.extend(child.entry()));
@@ -205,17 +206,17 @@ impl<'a> Counter<'a> {
         }
     }
 
-    fn dialect(&mut self, name: StrId) -> u32 {
+    fn dialect(&mut self, name: StrId) -> u16 {
         let dialects = &mut self.numbering.layout.dialects;
         *self.numbering.dialect_indices.entry(name).or_insert_with(|| {
             let old = self.old.dialects.iter().find(|dialect| dialect.name == name);
             dialects.push(StoredDialect { name, version: old.and_then(|old| old.version.clone()) });
-            dialects.len() as u32 - 1
+            (dialects.len() - 1) as u16
         })
     }
 
     #[inline]
-    fn known_dialect(&mut self, dialect: Dialect) -> u32 {
+    fn known_dialect(&mut self, dialect: Dialect) -> u16 {
         self.known_dialects[dialect as usize].unwrap_or_else(|| {
             let name = self.tables.str(dialect.name());
             let index = self.dialect(name);
@@ -265,7 +266,7 @@ impl<'a> Counter<'a> {
                 Entry::Attr(id) => self.numbering.layout.attrs.push(Stored { id, dialect, form }),
                 Entry::Type(id) => self.numbering.layout.types.push(Stored { id, dialect, form }),
             }
-            if !matches!(form, Form::Text(_)) {
+            if form != Form::Text {
                 let first = self.pending.len();
                 self.tables.children(entry, |child| self.pending.extend(child.entry()));
                 self.pending[first..].reverse();
@@ -275,7 +276,7 @@ impl<'a> Counter<'a> {
 
     /// The dialect that an entry belongs to, and whether it is stored as text.
     #[inline]
-    fn placement(&mut self, entry: Entry) -> (u32, Form) {
+    fn placement(&mut self, entry: Entry) -> (u16, Form) {
         let (foreign, (dialect, code), first_recent) = match entry {
             _ if self.tables.is_vhlo(entry) => {
                 return (self.known_dialect(Dialect::Vhlo), Form::Usual);
@@ -295,7 +296,7 @@ impl<'a> Counter<'a> {
             }
         };
         if let Some(Foreign { dialect, bytes, is_text }) = foreign {
-            return (self.dialect(dialect), if is_text { Form::Text(bytes) } else { Form::Usual });
+            return (self.dialect(dialect), self.form(entry, is_text.then_some(bytes)));
         }
         let too_recent =
             |code| self.for_old_readers && dialect == Dialect::Builtin && code >= first_recent;
@@ -303,33 +304,18 @@ impl<'a> Counter<'a> {
             Entry::Attr(attr) => text::attr_text(self.tables, attr),
             Entry::Type(ty) => text::type_text(self.tables, ty),
         });
-        let form = text.map_or(Form::Usual, |text| Form::Text(self.tables.blob(text.into_bytes())));
-        (self.known_dialect(dialect), form)
+        let text = text.map(|text| self.tables.blob(text.into_bytes()));
+        (self.known_dialect(dialect), self.form(entry, text))
     }
 
-    /// The reference keeps only those builtin resources that attributes name, in order of use.
+    fn form(&mut self, entry: Entry, text: Option<BlobId>) -> Form {
+        self.numbering.layout.texts.extend(text.map(|text| (entry, text)));
+        if text.is_some() { Form::Text } else { Form::Usual }
+    }
+
     fn resources(&mut self, groups: &[ResourceGroup], keeps_indices: bool) {
         let builtin = self.tables.str(Dialect::Builtin.name());
-        let is_builtin = |group: &ResourceGroup| !group.external && group.owner == builtin;
-        let own =
-            groups.iter().filter(|group| is_builtin(group)).flat_map(|group| &group.resources);
-        let mut unnamed: HashMap<StrId, &Resource> =
-            own.map(|resource| (resource.key, resource)).collect();
-        let mut groups: Vec<_> =
-            groups.iter().filter(|group| keeps_indices || !is_builtin(group)).cloned().collect();
-
-        let (mut seen, mut resources) = (foldhash::HashSet::default(), Vec::new());
-        for &key in self.resource_keys.iter().filter(|key| seen.insert(**key)) {
-            match unnamed.remove(&key) {
-                Some(_) if keeps_indices => {}
-                Some(resource) => resources.push(resource.clone()),
-                None => resources.push(Resource { key, value: ResourceValue::Elided }),
-            }
-        }
-        if !resources.is_empty() {
-            groups.push(ResourceGroup { owner: builtin, external: false, resources });
-        }
-        groups.sort_by_key(|group| !group.external);
+        let groups = resources::to_write(groups, builtin, &self.resource_keys, keeps_indices);
         let mut indices = 0..;
         for group in groups.iter().filter(|group| !group.external) {
             self.dialect(group.owner);

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 /// Sorts by falling count. Then each run of indices that take the same number of bytes is grouped
 /// by dialect, starting with the dialect that ended the run before it.
-pub(super) fn sort<T: Copy>(items: &mut [T], count_and_dialect: impl Fn(&T) -> (u32, u32)) {
+pub(super) fn sort<T: Copy>(items: &mut [T], count_and_dialect: impl Fn(&T) -> (u32, u16)) {
     sort_by_falling(items, |item| count_and_dialect(item).0);
     let (mut rest, mut run_len, mut first) = (items, 0, 0);
     for bytes in 1..=8 {

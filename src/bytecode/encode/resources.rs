@@ -1,16 +1,48 @@
 //! The two resource sections: one lists keys and sizes by owner, and the other holds the data.
 
+use foldhash::{HashMap, HashSet};
+
 use super::Encoder;
 use super::writer::Writer;
 use crate::base::{Error, Output, Result, limits};
 use crate::bytecode::codes::resource;
-use crate::ir::ResourceValue;
+use crate::ir::{Resource, ResourceGroup, ResourceValue, StrId};
 
 pub(super) struct Resources {
     pub(super) sizes: Vec<u8>,
     pub(super) data: Output,
     /// What `data` must be aligned to in the file.
     pub(super) alignment: u64,
+}
+
+/// The groups to write, external ones first. Of the builtin resources, the reference keeps only
+/// those that attributes have `named`, in that order.
+pub(super) fn to_write(
+    groups: &[ResourceGroup],
+    builtin: StrId,
+    named: &[StrId],
+    keeps_indices: bool,
+) -> Vec<ResourceGroup> {
+    let is_builtin = |group: &ResourceGroup| !group.external && group.owner == builtin;
+    let own = groups.iter().filter(|group| is_builtin(group)).flat_map(|group| &group.resources);
+    let mut unnamed: HashMap<StrId, &Resource> =
+        own.map(|resource| (resource.key, resource)).collect();
+    let mut groups: Vec<_> =
+        groups.iter().filter(|group| keeps_indices || !is_builtin(group)).cloned().collect();
+
+    let (mut seen, mut resources) = (HashSet::default(), Vec::new());
+    for &key in named.iter().filter(|key| seen.insert(**key)) {
+        match unnamed.remove(&key) {
+            Some(_) if keeps_indices => {}
+            Some(resource) => resources.push(resource.clone()),
+            None => resources.push(Resource { key, value: ResourceValue::Elided }),
+        }
+    }
+    if !resources.is_empty() {
+        groups.push(ResourceGroup { owner: builtin, external: false, resources });
+    }
+    groups.sort_by_key(|group| !group.external);
+    groups
 }
 
 impl Encoder<'_> {

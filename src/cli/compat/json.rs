@@ -44,7 +44,7 @@ fn target((target, verdict): &(Target, Verdict)) -> Value {
         "fit": verdict.fit().name(),
         "obstacles": verdict.obstacles(),
         "blockers": list(verdict.blockers(), message),
-        "unknown_custom_calls": verdict.unknown_calls().collect::<Vec<_>>(),
+        "unknown_custom_calls": verdict.unknown_custom_calls().collect::<Vec<_>>(),
     })
 }
 

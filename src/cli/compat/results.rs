@@ -75,7 +75,8 @@ pub(super) fn reasons(verdict: &Verdict) -> Vec<String> {
     let mut reasons: Vec<_> = verdict.blockers().iter().map(Error::to_string).collect();
     if reasons.is_empty() {
         reasons.push(verdict.obstacles().join(", "));
-        reasons.extend(verdict.unknown_calls().map(|it| format!("`{it}` may have no kernel")));
+        reasons
+            .extend(verdict.unknown_custom_calls().map(|it| format!("`{it}` may have no kernel")));
     }
     reasons.retain(|reason| !reason.is_empty());
     reasons

@@ -83,10 +83,6 @@ impl Args {
 
     /// All differences. `names` are what to call the inputs instead of their paths.
     fn compare(&self, paths: [&Path; 2], names: Option<&[String; 2]>) -> Result<Vec<Finding>> {
-        if paths == [Path::new("-"); 2] {
-            return Err(Error::usage("only one of the inputs can be standard input")
-                .with_help("save the other to a file, and name that"));
-        }
         let open = |path: &Path| InputArgs { path: path.into(), module: None }.open();
         let mut inputs = [open(paths[0])?, open(paths[1])?];
         let has_several = |input: &Input| input.picked.len() > 1;

@@ -34,6 +34,7 @@ pub(super) fn write(
     for (position, copies) in groups.iter().enumerate() {
         input.with_module_in(detail, copies[0], |module| {
             let program = module.into_raised()?;
+            program.check_text_size(options.locations)?;
             let root = text::root_op(&program, options.function.as_deref())?;
             let (index, name) = (copies[0], compact(&input.site(copies[0]).name().into()));
             let start = if position == 0 { START } else { ",\n" };

@@ -6,7 +6,7 @@ use base64::Engine;
 use base64::alphabet;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
-use super::WIDEST_GAP;
+use crate::base::limits;
 
 /// Reads what any writer of base64 may leave.
 static DECODER: GeneralPurpose = engine(&alphabet::STANDARD, true);
@@ -147,7 +147,7 @@ fn wrapped(
 
 /// Where the next line's content starts, if only quotes and escaped line ends come before it.
 fn next_line(text: &[u8], end: usize) -> Option<usize> {
-    let near = &text[..text.len().min(end + WIDEST_GAP)];
+    let near = &text[..text.len().min(end + limits::LITERAL_GAP)];
     let (mut rest, mut breaks, mut quotes) = (&near[end..], 0, 0);
     loop {
         rest = match rest {
@@ -173,7 +173,7 @@ fn listed(text: &[u8], mut start: usize) -> Option<Vec<Range<usize>>> {
         if pair.len() != 2 || !text[pair.clone()].iter().all(u8::is_ascii_hexdigit) {
             return (runs.len() >= 4).then_some(runs);
         }
-        let near = &text[..text.len().min(pair.end + WIDEST_GAP)];
+        let near = &text[..text.len().min(pair.end + limits::LITERAL_GAP)];
         start = run(near, pair.end, |byte| byte.is_ascii_whitespace() || *byte == b',').end;
         start += if text[start..].starts_with(b"0x") { 2 } else { 0 };
         runs.push(pair);

@@ -24,10 +24,6 @@ const PEEK_ESCAPED: usize = 64;
 const PEEK_HEX: usize = 48;
 const PEEK_BASE64: usize = 16;
 
-/// How far apart the pieces of one literal may be. Without a bound, each quote in a long comment
-/// would search the rest of it, and a rewrite would repeat a gap of any size on every line.
-const WIDEST_GAP: usize = 512;
-
 /// Anything shorter is a mention of the magic number, such as `"ML\EFR..."`.
 const SHORTEST: usize = 12;
 

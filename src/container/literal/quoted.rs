@@ -3,8 +3,8 @@
 use std::convert::Infallible;
 use std::ops::Range;
 
-use super::{Escaping, WIDEST_GAP};
-use crate::base::{Error, Output, Result};
+use super::Escaping;
+use crate::base::{Error, Output, Result, limits};
 
 /// Where a literal is in its text, and how it is written.
 #[derive(Clone)]
@@ -181,7 +181,7 @@ fn piece_end(text: &[u8], mut at: usize, quote: &[u8]) -> usize {
 
 /// The opening quotes of the string that continues the one that ends at `end`.
 fn adjacent(text: &[u8], end: usize) -> Option<Range<usize>> {
-    let near = &text[..text.len().min(end + WIDEST_GAP)];
+    let near = &text[..text.len().min(end + limits::LITERAL_GAP)];
     let mut rest = &near[end..];
     loop {
         rest = match rest {

@@ -17,7 +17,7 @@ use super::scan::{skip_comments, split_word};
 use super::sniff::Budget;
 use super::splice::{Patch, splice};
 use super::{ContainerKind, Edit, Facts, foreign, protobuf};
-use crate::base::{Bytes, Error, MAGIC, Output, Result};
+use crate::base::{Bytes, Error, MAGIC, Output, Result, limits};
 
 const OP: &str = "XlaCallModule";
 
@@ -146,8 +146,7 @@ fn layer(kind: ContainerKind, bytes: &Bytes, nodes: Vec<Node>) -> Result<Layer> 
 
 /// The start of a function's name. Each of its nodes repeats it, so it must not be of any length.
 fn clipped(function: &str) -> &str {
-    const LONGEST: usize = 1024;
-    function.char_indices().nth(LONGEST).map_or(function, |(end, _)| &function[..end])
+    function.char_indices().nth(limits::FUNCTION_NAME).map_or(function, |(end, _)| &function[..end])
 }
 
 /// The function's name and the node's, less what TensorFlow gives to all of them.

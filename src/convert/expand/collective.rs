@@ -26,7 +26,7 @@ impl Collectives {
         let Some(mut channel) = channel(tables, &tables[head]).cloned() else { return head };
         self.last_channel = self.last_channel.saturating_add(1);
         channel.params[0] = Param::Int(self.last_channel);
-        let channel = tables.attr(Attr::Record(channel));
+        let channel = tables.attr(channel.into());
         tables.head(tables[head].clone().with(CHANNEL, channel))
     }
 }
@@ -39,14 +39,12 @@ fn channel<'a>(tables: &'a Tables, head: &Head) -> Option<&'a Record> {
 /// Each copy of `op` repeats its reduction. That has to be small and flat for the program to grow
 /// only by a constant factor.
 fn is_repeatable(body: &Body, op: OpId) -> bool {
-    /// A binary op has three.
-    const VALUES_PER_OP: usize = 8;
     let ops = &body.ops[body.descendants(op)];
     let arguments = body.blocks_of(op).map(|block| 1 + body.blocks[block].arguments.len());
     let values = ops.iter().map(|inner| inner.operands.len() + inner.results.len());
     ops.len() <= limits::REPEATED_OPS
         && ops.iter().all(|inner| inner.regions.is_empty())
-        && arguments.chain(values).sum::<usize>() <= VALUES_PER_OP * limits::REPEATED_OPS
+        && arguments.chain(values).sum::<usize>() <= limits::REPEATED_VALUES
 }
 
 impl Pass for Collectives {

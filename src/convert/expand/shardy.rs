@@ -7,9 +7,7 @@ use super::emit::head;
 use super::{Feature, Features};
 use crate::base::{IdVec, Result};
 use crate::dialect::{Dialect, OpKind, RecordKind};
-use crate::ir::{
-    Attr, AttrId, Entry, Head, HeadId, Name, OpId, Pass, Program, Record, Rewriter, Tables,
-};
+use crate::ir::{Attr, AttrId, Entry, Head, HeadId, OpId, Pass, Program, Record, Rewriter, Tables};
 
 const PREFIX: &[u8] = b"sdy.";
 
@@ -31,10 +29,7 @@ pub(super) fn features_by_head(tables: &Tables) -> IdVec<HeadId, Features> {
         by_attr.push(features);
     }
     let of_head = |head: &Head| {
-        let own = Feature::Shardy.when(match head.name {
-            Name::Known(name) => name.dialect() == Dialect::Sdy,
-            Name::Foreign(op) => &tables[op.dialect] == b"sdy",
-        });
+        let own = Feature::Shardy.when(tables.dialect_of(head) == Some(Dialect::Sdy));
         head.attrs().fold(own, |features, attr| features | by_attr[attr])
     };
     tables.head_ids().iter().map(|head| of_head(&tables[head])).collect()

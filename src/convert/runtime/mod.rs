@@ -7,7 +7,7 @@ mod target;
 use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::RangeInclusive;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 pub use target::Target;
 
@@ -33,7 +33,8 @@ pub(crate) struct Release {
     pub(crate) conventions: RangeInclusive<u16>,
     pub(crate) exports: Option<Exports>,
     pub(crate) features: Features,
-    names: [BTreeSet<String>; 3],
+    /// Most releases have the same as the one before, and share the set.
+    names: [Arc<BTreeSet<String>>; 3],
 }
 
 /// What a release reads of `jax.export` files.

@@ -1,5 +1,7 @@
 //! How the table is written: each row says what a release gains and loses against the one before.
 
+use std::sync::Arc;
+
 use super::{Exports, Named, Package, Release};
 use crate::base::Version;
 use crate::convert::expand::{Feature, Features};
@@ -32,11 +34,14 @@ pub(super) fn accumulate(rows: Vec<Row>) -> Vec<Release> {
         if let Some(before) = all.last().filter(|before| before.package == release.package) {
             release.features |= before.features & !lost_features;
             for (names, inherited) in release.names.iter_mut().zip(&before.names) {
-                names.extend(inherited.iter().cloned());
+                let gained = Arc::unwrap_or_clone(std::mem::replace(names, inherited.clone()));
+                if !gained.is_empty() {
+                    Arc::make_mut(names).extend(gained);
+                }
             }
         }
         for (kind, name) in lost_names {
-            release.names[kind as usize].remove(&name);
+            Arc::make_mut(&mut release.names[kind as usize]).remove(&name);
         }
         all.push(release);
     }
@@ -97,7 +102,7 @@ impl Row {
     }
 
     fn gains_names(mut self, kind: Named, names: &str) -> Row {
-        self.release.names[kind as usize].extend(spell_out(names));
+        Arc::make_mut(&mut self.release.names[kind as usize]).extend(spell_out(names));
         self
     }
 

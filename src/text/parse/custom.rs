@@ -230,8 +230,7 @@ impl<'a> Parser<'a> {
                 Ok([0, 1, 2].map(|index| parser.tables.dims(&column(index))))
             },
         )?;
-        for (name, column) in ["start_indices", "limit_indices", "strides"].into_iter().zip(columns)
-        {
+        for (name, column) in Syntax::SLICE.into_iter().zip(columns) {
             op.set(name, column);
         }
         Ok(())

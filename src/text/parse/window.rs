@@ -8,13 +8,8 @@ use super::cursor::CURLY;
 use super::op::Draft;
 use super::token;
 use crate::base::Result;
-use crate::dialect::{RecordKind, Scalar};
+use crate::dialect::{RecordKind, Scalar, Syntax};
 use crate::ir::{Attr, AttrId, Param};
-
-/// The keys of a window, and the field that each gives.
-const KEYS: [&str; 5] = ["stride", "pad", "lhs_dilate", "rhs_dilate", "reverse"];
-const FIELDS: [&str; 5] =
-    ["window_strides", "padding", "lhs_dilation", "rhs_dilation", "window_reversal"];
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Label<'a> {
@@ -30,13 +25,14 @@ impl<'a> Parser<'a> {
         op.set("dimension_numbers", self.record_of(RecordKind::ConvDimensions, params));
         self.expect(",")?;
         self.expect_key("window")?;
-        self.each_key(CURLY, &KEYS, |parser, key| {
-            let value = match FIELDS[key] {
+        self.each_key(CURLY, &Syntax::WINDOW.map(|part| part.0), |parser, key| {
+            let field = Syntax::WINDOW[key].1;
+            let value = match field {
                 "padding" => parser.padding()?,
                 "window_reversal" => parser.reversal()?,
                 _ => parser.dims()?,
             };
-            op.set(FIELDS[key], value);
+            op.set(field, value);
             Ok(())
         })
     }

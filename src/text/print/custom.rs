@@ -1,7 +1,7 @@
 //! The custom forms that are lists of directives. [`Forms`](super::form::Forms) has seen to it that
 //! the op has the operands, results and fields that they show.
 
-use super::form::{SLICE, WINDOW, shows};
+use super::form::shows;
 use super::op::{Gap, Printer, Recording};
 use super::records::convolution_labels;
 use super::writer::{SQUARE, Writer};
@@ -182,7 +182,7 @@ impl Writer<'_> {
     }
 
     fn slice_ranges(&mut self, head: &Head) {
-        let fields = SLICE.map(|field| Elements::of(self.tables, head.get(field)?));
+        let fields = Syntax::SLICE.map(|field| Elements::of(self.tables, head.get(field)?));
         let [Some(starts), Some(limits), Some(strides)] = fields else { return };
         self.enclosed((" [", "]"), 0..starts.len, |w, index| {
             w.int(starts.int(index)).put(":").int(limits.int(index));
@@ -195,7 +195,7 @@ impl Writer<'_> {
     fn convolution_window(&mut self, head: &Head) {
         let labels = record(self.tables, head, "dimension_numbers").and_then(convolution_labels);
         self.enclosed((" dim_numbers = ", ", "), &labels, Self::convolution_dimensions);
-        let window = WINDOW.iter().filter_map(|(key, field)| Some((key, head.get(field)?)));
+        let window = Syntax::WINDOW.iter().filter_map(|(key, field)| Some((key, head.get(field)?)));
         self.enclosed(("window = {", "}"), window, |w, (key, value)| {
             w.put(key);
             w.after(" = ", value);

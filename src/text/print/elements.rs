@@ -3,7 +3,7 @@
 use super::writer::Writer;
 use crate::base::Bytes;
 use crate::dialect::{Scalar, Signedness};
-use crate::ir::{AttrId, Elements, TypeId};
+use crate::ir::{AttrId, Elements, TypeId, sign_extended};
 
 /// A tensor with more elements than this is written as its data in hex.
 const MOST_IN_DECIMAL: u64 = 100;
@@ -103,10 +103,7 @@ impl Writer<'_> {
     pub(super) fn integer(&mut self, scalar: Scalar, bits: u64) {
         match scalar {
             Scalar::Int(_, Signedness::Unsigned) => self.int(bits),
-            Scalar::Int(width @ 1..64, _) => {
-                self.int((bits << (64 - width)) as i64 >> (64 - width))
-            }
-            _ => self.int(bits as i64),
+            _ => self.int(sign_extended(bits, scalar)),
         };
     }
 }

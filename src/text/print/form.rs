@@ -149,17 +149,6 @@ fn custom(tables: &Tables, head: &Head) -> Option<Custom> {
     fits.then_some(Custom { syntax: def.syntax, operands, results, regions })
 }
 
-pub(super) const SLICE: [&str; 3] = ["start_indices", "limit_indices", "strides"];
-
-/// The key and the field of each part of a convolution's window.
-pub(super) const WINDOW: [(&str, &str); 5] = [
-    ("stride", "window_strides"),
-    ("pad", "padding"),
-    ("lhs_dilate", "lhs_dilation"),
-    ("rhs_dilate", "rhs_dilation"),
-    ("reverse", "window_reversal"),
-];
-
 /// Whether the field `name` has a place of its own in a custom form.
 pub(super) fn shows(syntax: &[Syntax], name: &str) -> bool {
     use Syntax::*;
@@ -169,8 +158,10 @@ pub(super) fn shows(syntax: &[Syntax], name: &str) -> bool {
         }
         Angled(field) | Symbol(field) | Subscript(field) => field == name,
         Parenthesized(inner) => shows(inner, name),
-        SliceRanges => SLICE.contains(&name),
-        ConvolutionWindow => name == "dimension_numbers" || WINDOW.iter().any(|p| p.1 == name),
+        SliceRanges => Syntax::SLICE.contains(&name),
+        ConvolutionWindow => {
+            name == "dimension_numbers" || Syntax::WINDOW.iter().any(|p| p.1 == name)
+        }
         DotDimensions => name == "dot_dimension_numbers",
         ExponentMantissa | Constant | Reduce => true,
         Module => name == "sym_name",
@@ -219,7 +210,7 @@ fn can_show(tables: &Tables, head: &Head, piece: Syntax) -> bool {
         }),
         Syntax::SliceRanges => {
             let len = |field| Some(Elements::of(tables, head.get(field)?)?.len);
-            SLICE.iter().all(|field| len(field) == len(SLICE[0]))
+            Syntax::SLICE.iter().all(|field| len(field) == len(Syntax::SLICE[0]))
         }
         Syntax::ConvolutionWindow => head.get("dimension_numbers").is_some_and(|value| {
             matches!(&tables[value], Attr::Record(record) if convolution_labels(record).is_some())

@@ -56,6 +56,7 @@ pub(crate) fn print(program: &Program, style: &Style, out: &mut dyn io::Write) -
         program.body.ops.len(),
         || Names::new(program, style.generic),
         || {
+            program.check_text_size(style.locations)?;
             let forms = Forms::new(program, style.generic);
             survey(program, &forms, style, root).map(|found| (forms, found))
         },

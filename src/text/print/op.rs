@@ -65,7 +65,7 @@ pub(super) enum EntryLabel {
 
 impl<'a> Printer<'a> {
     /// About how many ops a printer prints before the other takes over: a block's worth.
-    const TURN: usize = 2048;
+    const TURN: usize = if cfg!(fuzzing) { 8 } else { 2048 };
 
     pub(super) fn new(
         w: Writer<'a>,

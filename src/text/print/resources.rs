@@ -30,7 +30,7 @@ impl Writer<'_> {
 
     fn shown<'g>(&self, group: &'g ResourceGroup, used: &[StrId]) -> Vec<&'g Resource> {
         let all = group.resources.iter().filter(|it| !matches!(it.value, ResourceValue::Elided));
-        if group.external || &self.tables[group.owner] != b"builtin" {
+        if !group.is_builtin(self.tables) {
             return all.collect();
         }
         let mut by_key: HashMap<StrId, _> = all.map(|it| (it.key, it)).collect();

@@ -14,7 +14,7 @@ use super::entries::Facts;
 use super::verify;
 use crate::base::{Bytes, Error, ErrorKind, limits};
 use crate::dialect::{FloatKind, RecordKind, Scalar};
-use crate::ir::{Attr, DYNAMIC, Param, Program, Quantized, Record, Tables, Type};
+use crate::ir::{DYNAMIC, Param, Program, Quantized, Record, Tables, Type};
 
 const ALIASES: &str = "
     !t = !stablehlo.token

@@ -247,3 +247,31 @@ fn many_damaged_literals() {
     let text = format!("{damaged}y = b\"{}\"", whole.escape_ascii());
     check_commands(&["info input"], text.as_bytes(), Coped);
 }
+
+/// A function of `count` ops, each with the attributes that `of` gives for its number.
+fn many(aliases: &str, count: usize, of: impl Fn(usize) -> String) -> String {
+    let op = |n| format!("%{n} = stablehlo.negate %x {} : tensor<f32>\n", of(n));
+    let ops = String::from_iter((0..count).map(op));
+    format!("{aliases}func.func @main(%x: tensor<f32>) {{ {ops} return }}")
+}
+
+#[test]
+fn many_different_ops_share_a_large_attribute() {
+    let aliases = chain("#a", "1", "[$, $]", 20);
+    let text = many(&aliases, 1000, |n| format!("{{a.a = #a20, a.b = {n}}}"));
+    check(text, Refused("repeat the same attributes"));
+}
+
+#[test]
+fn many_like_ops_would_print_without_end() {
+    let text = many(&chain("#a", "1", "[$, $]", 20), 1000, |_| "{a.a = #a20}".into());
+    let printing = ["dump input", "dump --format json input"];
+    check_commands(&printing, text.as_bytes(), Refused("the text would take"));
+    check_commands(&["info input", "verify input", "reencode input"], text.as_bytes(), Coped);
+}
+
+#[test]
+fn many_dialects() {
+    let ops = String::from_iter((0..5000).map(|n| format!("\"d{n}.op\"() : () -> ()\n")));
+    check_commands(&["assemble input"], ops.as_bytes(), Refused("4096 dialects"));
+}

@@ -1,0 +1,72 @@
+//! What is wrong with a module: the verifier's faults, and those that depend on its version.
+
+use super::Module;
+use crate::base::{Error, ErrorKind, IdVec, Result, Version};
+use crate::convert::{self, Cause, Requirement};
+use crate::dialect::{Dialect, Gate};
+use crate::ir::{HeadId, Program};
+use crate::verify::verify;
+
+impl Module {
+    pub(crate) fn into_faults(self) -> Vec<Error> {
+        let mut faults = self.version().map_or(Vec::new(), |declared| self.newer_than(declared));
+        match self.into_raised() {
+            Ok(program) => faults.extend(verify(&program)),
+            Err(fault) => faults.push(fault),
+        }
+        faults
+    }
+
+    /// What the module holds although the version that it declares lacks it.
+    fn newer_than(&self, declared: Version) -> Vec<Error> {
+        let program = &self.program;
+        let mut found = convert::requirements(program, declared);
+        // Writers of that very version produced these, before there was a rule against them.
+        found.retain(|requirement| {
+            !matches!(
+                requirement.cause,
+                Cause::OtherDialect
+                    | Cause::OtherDialectEntry(_)
+                    | Cause::Gate(Gate::MixedFloat8 | Gate::Float8Algorithm)
+            )
+        });
+        found.extend(program.body.ops.ids().iter().filter_map(|op| {
+            let name = program.head(op).known()?;
+            let since = name.kind.def().since(name.revision.filter(|revision| *revision > 1)?);
+            (since > declared).then_some(Requirement { op, since, cause: Cause::Revision })
+        }));
+        let faults = convert::blockers(program, &found).into_iter();
+        let subject = format!("the module declares StableHLO {declared}");
+        faults.map(|fault| fault.with_kind(ErrorKind::Invalid).context(&subject)).collect()
+    }
+}
+
+/// Fails unless a raised program can become a portable artifact.
+pub(super) fn check_for_lowering(program: &Program) -> Result<()> {
+    invalid(verify(program))?;
+    invalid(chlo_ops(program))
+}
+
+/// A fault at the first op with each CHLO head. Their layouts change from release to release.
+fn chlo_ops(program: &Program) -> Vec<Error> {
+    let Program { tables, body, .. } = program;
+    let is_chlo = |head| tables.dialect_of(&tables[head]) == Some(Dialect::Chlo);
+    let mut unseen: IdVec<HeadId, bool> = tables.head_ids().iter().map(is_chlo).collect();
+    let firsts = body.ops.ids().iter().filter(|&op| std::mem::take(&mut unseen[body[op].head]));
+    let fault = |op| {
+        let name = tables.name_of(program.head(op));
+        let problem = format!("`{name}` is not StableHLO, so a portable artifact cannot hold it");
+        let help = "use `jax.export`, which rewrites CHLO ops before it serializes";
+        program.blame(op, Error::invalid(problem).with_help(help))
+    };
+    firsts.map(fault).collect()
+}
+
+/// Fails with the only fault, or with one error that holds them all.
+pub(crate) fn invalid(mut faults: Vec<Error>) -> Result<()> {
+    match faults.len() {
+        0 => Ok(()),
+        1 => Err(faults.remove(0)),
+        count => Err(Error::invalid(format!("the module has {count} faults")).with_related(faults)),
+    }
+}

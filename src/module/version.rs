@@ -1,0 +1,70 @@
+//! Which version a module has, and giving it another.
+
+use super::{Module, faults};
+use crate::base::{Result, Version};
+use crate::bytecode::{Header, Layout};
+use crate::convert;
+use crate::dialect::release;
+
+impl Module {
+    /// Makes it a portable artifact of the version `target`.
+    pub(crate) fn set_version(&mut self, target: Version) -> Result<()> {
+        release::check_target(target)?;
+        let portable = self.is_portable();
+        if !portable {
+            self.prepare_for_lowering()?;
+        }
+        let program = &mut self.program;
+        let requirements = convert::requirements(program, target);
+        if !requirements.is_empty() {
+            return Err(convert::refusal(program, target, &requirements));
+        }
+        if portable {
+            convert::retarget(program, Some(target))?;
+        } else {
+            convert::lower(program, target)?;
+        }
+        self.label(target)
+    }
+
+    /// Declares `version` for a program that has been lowered or retargeted to it.
+    pub(crate) fn label(&mut self, version: Version) -> Result<()> {
+        if version < release::RANGE_LOCATIONS {
+            convert::narrow_ranges(&mut self.program)?;
+        }
+        // MLIR's own writer gives the module a dialect version and a layout that artifacts lack.
+        if self.version().is_none() {
+            self.forget_layout();
+        }
+        self.header = Some(Header::portable(version));
+        self.forget_order();
+        Ok(())
+    }
+
+    /// Raises and verifies text or unversioned bytecode, and forgets how it was stored.
+    pub(crate) fn prepare_for_lowering(&mut self) -> Result<()> {
+        convert::raise(&mut self.program)?;
+        self.forget_layout();
+        faults::check_for_lowering(&self.program)
+    }
+
+    /// Opaque bytes hold indices into the layout's tables, so with those it stays.
+    fn forget_layout(&mut self) {
+        if !self.layout.has_opaque {
+            self.layout = Layout::default();
+        }
+    }
+
+    /// The declared version, unless the ops' revisions say that it is a later one.
+    pub(crate) fn effective_version(&self) -> Version {
+        self.newest_revision().max(self.version().unwrap_or(release::OLDEST)).min(release::NEWEST)
+    }
+
+    /// The first version that has all the revisions in which the ops were stored.
+    pub(crate) fn newest_revision(&self) -> Version {
+        let heads = self.program.tables.head_ids().iter().map(|head| &self.program.tables[head]);
+        let names = heads.filter_map(|head| head.known());
+        let revisions = names.filter_map(|name| Some(name.kind.def().since(name.revision?)));
+        revisions.fold(release::OLDEST, Version::max)
+    }
+}
