@@ -93,6 +93,13 @@ impl Syntax {
         &[Add, And, Maximum, Minimum, Multiply, Or, Xor]
     };
 
+    /// What a sharding says after `unreduced=`, by the value of its `reduction_op`.
+    pub(crate) const REDUCTIONS: [&str; 3] = ["sum", "max", "min"];
+
+    /// What VHLO's text calls the parameters of an alias between an output and an operand.
+    pub(crate) const VHLO_ALIAS_KEYS: [&str; 3] =
+        ["outputTupleIndices", "operandIndex", "operandTupleIndices"];
+
     /// The fields that [`Syntax::SliceRanges`] shows.
     pub(crate) const SLICE: [&str; 3] = ["start_indices", "limit_indices", "strides"];
 

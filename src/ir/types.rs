@@ -2,7 +2,7 @@
 
 use super::entry::children;
 use super::{AttrId, Foreign, TypeId};
-use crate::dialect::{Scalar, Twin, type_twin};
+use crate::dialect::{FloatKind, Scalar, Twin, type_twin};
 
 /// The size of a dimension that is not known, and the bound of one that has none.
 pub(crate) const DYNAMIC: i64 = i64::MIN;
@@ -52,6 +52,22 @@ pub(crate) struct Quantized {
 impl Quantized {
     pub(crate) fn is_signed(&self) -> bool {
         self.flags & 1 == 1
+    }
+
+    /// The least and greatest value that `storage` can have, if it can be the storage at all.
+    pub(crate) fn full_range(storage: Scalar, signed: bool) -> Option<(i64, i64)> {
+        use FloatKind::{F4E2M1FN, F8E4M3FN, F8E5M2};
+        match storage {
+            Scalar::Int(width @ 1..=32, _) if signed => {
+                Some((-1 << (width - 1), !(-1 << (width - 1))))
+            }
+            Scalar::Int(width @ 1..=32, _) => Some((0, !(-1 << width))),
+            Scalar::Float(kind @ (F8E5M2 | F8E4M3FN | F4E2M1FN)) => {
+                let largest = *kind.positive_range().end() as i64;
+                Some((-largest, largest))
+            }
+            _ => None,
+        }
     }
 }
 

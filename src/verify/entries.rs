@@ -7,15 +7,12 @@ use std::rc::Rc;
 use foldhash::{HashMap, HashSet};
 
 use super::Check;
-use super::dimensions::{agree, known, one_each};
 use super::ops;
-use super::ty::{Ty, list, sizes, text};
+use super::ty::{Ty, check_type, classify, sizes, text};
 use crate::base::{Memo, limits};
-use crate::dialect::port::{self, Types};
-use crate::dialect::{EnumKind, FloatKind, OpKind, RecordKind, Scalar, Signedness};
-use crate::ir::{
-    Attr, AttrId, Elements, Entry, Op, Param, Program, Quantized, Record, Type, TypeId, ValueId,
-};
+use crate::dialect::port::Types;
+use crate::dialect::{EnumKind, OpKind, RecordKind};
+use crate::ir::{Attr, AttrId, Elements, Entry, Op, Param, Program, Record, TypeId, ValueId};
 use crate::text::{attr_text, type_text};
 
 pub(super) struct Facts<'a> {
@@ -185,152 +182,4 @@ impl<'a> Facts<'a> {
         );
         Ok(())
     }
-}
-
-/// The rules that MLIR has for a type wherever it stands.
-fn check_type(ty: Ty<'_>) -> Check {
-    match ty.get() {
-        Type::Tensor { .. } | Type::Buffer { .. } | Type::UnrankedTensor(_) => check_shaped(ty),
-        Type::Complex(_) => {
-            let is_number = matches!(
-                ty.real().get(),
-                Type::Scalar(Scalar::Int(..) | Scalar::Float(_)) | Type::Foreign(_)
-            );
-            ensure!(is_number, "the parts must be integers or floats");
-            Ok(())
-        }
-        Type::Future(members) => {
-            let tensors = members.iter().all(|&member| ty.facts.ty(member).is_tensor());
-            ensure!(tensors, "each member must be a tensor of known rank");
-            Ok(())
-        }
-        Type::Quantized(quantized) => check_quantized(ty, quantized),
-        _ => Ok(()),
-    }
-}
-
-fn check_shaped(ty: Ty<'_>) -> Check {
-    let tables = &ty.facts.program.tables;
-    ensure!(ty.rank() <= limits::RANK, "the rank is over the limit of {}", limits::RANK);
-    ensure!(
-        ty.shape().iter().flat_map(|size| known(*size)).all(|size| size >= 0),
-        "a size is negative"
-    );
-    let is_container = matches!(
-        ty.element().get(),
-        Type::Tensor { .. }
-            | Type::UnrankedTensor(_)
-            | Type::Tuple(_)
-            | Type::Function { .. }
-            | Type::Scalar(Scalar::None)
-    );
-    ensure!(!is_container, "{} cannot be the type of an element", ty.element());
-    if let Type::Tensor { encoding: Some(encoding), .. } = *ty.get()
-        && tables.as_record(encoding, RecordKind::Bounds).is_some()
-    {
-        one_each("bounds", tables.bounds_of(ty.id).len(), ty.rank())?;
-        let both = ty.dims().iter().position(|dim| dim.known().and(known(dim.bound)).is_some());
-        both.map_or(Ok(()), |index| Err(format!("dimension {index} has both a size and a bound")))?;
-    }
-    Ok(())
-}
-
-fn check_quantized(ty: Ty<'_>, quantized: &Quantized) -> Check {
-    let Some(Scalar::Int(width @ 1..=32, _)) = ty.storage().scalar() else {
-        // Newer MLIR also stores in small floats. No op of StableHLO takes those.
-        ensure!(
-            !matches!(ty.storage().scalar(), Some(Scalar::Int(..))),
-            "the storage must have 1 to 32 bits"
-        );
-        return Ok(());
-    };
-    let lowest = if quantized.is_signed() { -1 << (width - 1) } else { 0 };
-    let highest = lowest + (1i64 << width) - 1;
-    let Quantized { min, max, scales, zero_points, .. } = quantized;
-    ensure!(
-        lowest <= *min && min < max && *max <= highest,
-        "the storage range {min} to {max} must rise, and lie within {lowest} to {highest}"
-    );
-    let Some(Scalar::Float(expressed)) = ty.expressed().scalar() else {
-        return Err("the expressed type must be a float".into());
-    };
-    ensure!(
-        !scales.is_empty() && scales.len() == zero_points.len(),
-        "there must be a scale, and as many zero points as scales"
-    );
-    ensure!(
-        quantized.dimension.is_none_or(|index| i32::try_from(index).is_ok()),
-        "the quantized dimension is out of range"
-    );
-    for scale in scales.iter().map(|&bits| f64::from_bits(bits)) {
-        ensure!(
-            expressed.positive_range().contains(&scale),
-            "the scale {scale:e} must be a positive number that the expressed type can hold"
-        );
-    }
-    Ok(())
-}
-
-fn classify(ty: Ty<'_>) -> Check<Types> {
-    Ok(match ty.get() {
-        Type::Tensor { .. } => classify_element(ty)?,
-        Type::UnrankedTensor(_) => classify_element(ty)?.or(port::UNRANKED),
-        Type::Buffer { .. } if port::TENSOR.includes(classify_element(ty)?) => port::BUFFER,
-        Type::Scalar(Scalar::Token) => port::TOKEN,
-        Type::Future(_) => port::FUTURE,
-        Type::Tuple(members) => {
-            let mut class = port::TUPLE;
-            for &member in members {
-                let member_class = ty.facts.class(member)?;
-                ensure!(
-                    port::VALUE.or(port::UNRANKED).includes(member_class),
-                    "a tuple cannot hold {}",
-                    ty.facts.ty(member)
-                );
-                if member_class.includes(port::UNRANKED) {
-                    class = class.or(port::UNRANKED);
-                }
-            }
-            class
-        }
-        _ => port::ANY,
-    })
-}
-
-fn classify_element(ty: Ty<'_>) -> Check<Types> {
-    let is_wide_float =
-        |ty: Ty<'_>| matches!(ty.scalar(), Some(Scalar::Float(FloatKind::F32 | FloatKind::F64)));
-    Ok(match *ty.element().get() {
-        Type::Scalar(Scalar::BOOL) => port::BOOL,
-        Type::Scalar(Scalar::Int(2 | 4 | 8 | 16 | 32 | 64, Signedness::Signless)) => port::SIGNED,
-        Type::Scalar(Scalar::Int(2 | 4 | 8 | 16 | 32 | 64, Signedness::Unsigned)) => port::UNSIGNED,
-        Type::Scalar(Scalar::Int(..)) => port::OTHER_INTEGER,
-        Type::Scalar(Scalar::Index) => port::INDEX,
-        Type::Scalar(Scalar::Float(kind)) if kind != FloatKind::TF32 => port::FLOAT,
-        Type::Complex(_) if is_wide_float(ty.real()) => port::COMPLEX,
-        Type::Quantized(ref quantized) => classify_quantized(ty, quantized)?,
-        _ => return Err(format!("StableHLO has no elements of type {}", ty.element())),
-    })
-}
-
-fn classify_quantized(ty: Ty<'_>, quantized: &Quantized) -> Check<Types> {
-    ensure!(
-        matches!(ty.storage().scalar(), Some(Scalar::Int(2 | 4 | 8 | 16 | 32, sign))
-            if sign == Signedness::Signless || !quantized.is_signed()),
-        "the storage must be a signless or unsigned integer of 2, 4, 8, 16 or 32 bits"
-    );
-    let Quantized { min, max, scales, zero_points, .. } = quantized;
-    ensure!(
-        zero_points.iter().all(|point| (min..=max).contains(&point)),
-        "the zero points {} must lie within {min} to {max}",
-        list(zero_points)
-    );
-    let Some(index) = quantized.dimension else { return Ok(port::QUANTIZED) };
-    let size = usize::try_from(index).ok().and_then(|index| ty.shape().get(index));
-    ensure!(
-        ty.is_unranked() || size.is_some_and(|&size| agree(size, scales.len() as i64)),
-        "it must have a dimension {index} with one index for each of its {} scales",
-        scales.len()
-    );
-    Ok(port::PER_AXIS)
 }

@@ -7,9 +7,6 @@ use crate::base::Result;
 use crate::dialect::{FloatKind, Scalar, Signedness};
 use crate::ir::{Quantized, Type, TypeId};
 
-const WIDEST_STORAGE: u32 = 32;
-const FLOAT_STORAGE: &[FloatKind] = &[FloatKind::F8E5M2, FloatKind::F8E4M3FN, FloatKind::F4E2M1FN];
-
 impl Parser<'_> {
     /// `<i8<-8:7>:f32:1, {0.5:3, 0.25}>`. Gives nothing for a type with a scale for each block,
     /// which has no variant.
@@ -52,20 +49,9 @@ impl Parser<'_> {
     fn storage(&mut self) -> Result<(TypeId, bool, (i64, i64))> {
         let start = self.offset();
         let (ty, signed) = self.storage_type()?;
-        let (least, most) = match self.tables.as_scalar(ty) {
-            Some(Scalar::Int(width @ 1..=WIDEST_STORAGE, _)) if signed => {
-                (-1 << (width - 1), (1 << (width - 1)) - 1)
-            }
-            Some(Scalar::Int(width @ 1..=WIDEST_STORAGE, _)) => (0, (1 << width) - 1),
-            Some(Scalar::Float(kind)) if FLOAT_STORAGE.contains(&kind) => {
-                let largest = *kind.positive_range().end() as i64;
-                (-largest, largest)
-            }
-            _ => {
-                return Err(
-                    self.wrong(start, "expected an integer type of 1 to 32 bits as storage")
-                );
-            }
+        let range = self.tables.as_scalar(ty).and_then(|it| Quantized::full_range(it, signed));
+        let Some((least, most)) = range else {
+            return Err(self.wrong(start, "expected an integer type of 1 to 32 bits as storage"));
         };
         if !self.eat("<") {
             return Ok((ty, signed, (least, most)));

@@ -4,7 +4,7 @@ use super::Parser;
 use super::cursor::{ANGLE, ROUND, SQUARE};
 use super::token;
 use crate::base::Result;
-use crate::dialect::{Dialect, EnumKind, RecordKind as Kind, Wire};
+use crate::dialect::{Dialect, EnumKind, RecordKind as Kind, Syntax, Wire};
 use crate::ir::{Attr, AttrId, Param, Record};
 
 impl Parser<'_> {
@@ -80,9 +80,7 @@ impl Parser<'_> {
     ) -> Result<Vec<Param>> {
         let (start, rows) = (self.offset(), kind.def().params);
         let names: Vec<_> = match kind {
-            Kind::OutputOperandAlias if vhlo => {
-                vec!["outputTupleIndices", "operandIndex", "operandTupleIndices"]
-            }
+            Kind::OutputOperandAlias if vhlo => Syntax::VHLO_ALIAS_KEYS.into(),
             _ => rows.iter().map(|row| row.name).collect(),
         };
         let mut given = vec![None; rows.len()];

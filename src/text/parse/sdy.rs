@@ -13,10 +13,9 @@ use super::Parser;
 use super::cursor::{ANGLE, CURLY, ROUND, SQUARE};
 use super::token::{self, Parsed};
 use crate::base::Result;
-use crate::dialect::RecordKind as Kind;
+use crate::dialect::{RecordKind as Kind, Syntax};
 use crate::ir::{AttrId, Param};
 
-const REDUCTIONS: &[&str] = &["sum", "max", "min"];
 const FACTOR_SETS: [&str; 4] =
     ["reduction", "need_replication", "permutation", "blocked_propagation"];
 
@@ -118,7 +117,7 @@ impl Parser<'_> {
                 replicated = Some(self.axes()?);
             } else if unreduced.is_none() && self.eat("unreduced") {
                 if self.eat("=") && !self.at("{") {
-                    reduction = self.one_of(REDUCTIONS)? as i64;
+                    reduction = self.one_of(&Syntax::REDUCTIONS)? as i64;
                 }
                 unreduced = Some(self.axes()?);
             } else {

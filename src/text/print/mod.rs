@@ -4,6 +4,7 @@
 //! [`names`] of values, and in a [`survey`] the aliases. Then the text is streamed in blocks,
 //! and that of a large module through a [`pipe`].
 
+mod aliases;
 mod attributes;
 mod custom;
 mod elements;
@@ -23,13 +24,14 @@ mod writer;
 
 use std::io;
 
+use self::aliases::Aliases;
 use self::form::Forms;
 use self::names::Names;
 pub(crate) use self::names::ValueNames;
 use self::op::Printer;
 use self::pipe::pipe;
 use self::sink::{Drain, Sink, Turn};
-use self::survey::{Aliases, survey};
+use self::survey::survey;
 use self::writer::Writer;
 use crate::base::{Error, IdVec, Result, threads};
 use crate::ir::{AttrId, Entry, OpId, Program, Tables, TypeId};

@@ -1,7 +1,7 @@
 //! The attributes of StableHLO, VHLO, CHLO and Shardy that are lists of parameters.
 
 use super::writer::{ANGLE, CURLY, ROUND, SQUARE, Writer};
-use crate::dialect::{FloatKind, RecordKind as Kind};
+use crate::dialect::{FloatKind, RecordKind as Kind, Syntax};
 use crate::ir::{Attr, AttrId, Param, Record};
 
 impl Writer<'_> {
@@ -10,8 +10,13 @@ impl Writer<'_> {
         let def = record.kind.def();
         if let Some(twin) = def.twin.filter(|_| vhlo) {
             self.put("#vhlo.").put(twin.mnemonic);
-            self.enclosed(ANGLE, named(record).filter(is_present), Self::vhlo_param);
-            return;
+            return match record.kind {
+                Kind::OutputOperandAlias => {
+                    let params = Syntax::VHLO_ALIAS_KEYS.into_iter().zip(&record.params);
+                    self.enclosed(ANGLE, params, Self::pair)
+                }
+                _ => self.enclosed(ANGLE, named(record).filter(is_present), Self::pair),
+            };
         }
         self.put("#").put(def.dialect.name());
         let (before, mnemonic, after) = match record.kind {
@@ -128,16 +133,6 @@ impl Writer<'_> {
         }
     }
 
-    fn vhlo_param(&mut self, (name, param): (&str, &Param)) {
-        let name = match name {
-            "output_tuple_indices" => "outputTupleIndices",
-            "operand_index" => "operandIndex",
-            "operand_tuple_indices" => "operandTupleIndices",
-            _ => name,
-        };
-        self.pair((name, param));
-    }
-
     fn param(&mut self, param: &Param) {
         let tables = self.tables;
         match param {
@@ -184,12 +179,13 @@ impl Writer<'_> {
         self.all_stripped((if is_inline { "<mesh" } else { "<" }, ", "), mesh);
         self.all_stripped(SQUARE, record.get("dim_shardings").attrs());
         self.unless_empty((", replicated={", "}"), record.get("replicated_axes").attrs());
-        let unreduced = match record.get("reduction_op").int() {
-            1 => ", unreduced=max{",
-            2 => ", unreduced=min{",
-            _ => ", unreduced={",
-        };
-        self.unless_empty((unreduced, "}"), record.get("unreduced_axes").attrs());
+        if let axes @ [_, ..] = record.get("unreduced_axes").attrs() {
+            // A sum goes without saying.
+            let index = usize::try_from(record.get("reduction_op").int()).ok().filter(|it| *it > 0);
+            self.put(", unreduced=")
+                .put(index.and_then(|it| Syntax::REDUCTIONS.get(it)).unwrap_or(&""));
+            self.all_stripped(CURLY, axes);
+        }
         self.put(">");
     }
 

@@ -2,75 +2,15 @@
 //! lists the resources in use, and refuses what has no text, all before anything is written.
 
 use super::Style;
+use super::aliases::{Alias, Aliases, ByEntry, Family};
 use super::form::{Form, Forms};
 use super::types::shown_layout;
-use crate::base::{Error, Id, IdVec, Result};
+use crate::base::{Error, IdVec, Result};
 use crate::dialect::Syntax;
 use crate::ir::{
-    Attr, AttrId, BlockId, Entry, Foreign, ForeignOp, ForeignProperties, Head, HeadId, Location,
-    Name, OpId, Program, StrId, Tables, Type, TypeId, count,
+    Attr, BlockId, Entry, Foreign, ForeignOp, ForeignProperties, Head, HeadId, Location, Name,
+    OpId, Program, StrId, Tables, Type, TypeId, count,
 };
-
-/// A tuple of more types than this gets an alias.
-const LONGEST_INLINE_TUPLE: usize = 16;
-
-#[derive(Default)]
-pub(super) struct Aliases {
-    /// Empty if nothing has an alias.
-    by_entry: ByEntry<Option<Alias>>,
-    /// The entries that are defined before the module, and those that can wait until after it.
-    pub(super) before: Vec<Entry>,
-    pub(super) after: Vec<Entry>,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Alias {
-    pub(super) family: Family,
-    pub(super) number: u32,
-}
-
-/// In the order in which aliases of one depth are defined.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Family {
-    Tuple,
-    Location,
-    Map,
-    Set,
-}
-
-impl Family {
-    pub(super) fn name(self) -> &'static str {
-        ["!tuple", "#loc", "#map", "#set"][self as usize]
-    }
-
-    fn of(tables: &Tables, entry: Entry) -> Option<Family> {
-        let attr = match entry {
-            Entry::Attr(attr) => &tables[attr],
-            Entry::Type(ty) => {
-                let is_long =
-                    matches!(&tables[ty], Type::Tuple(types) if types.len() > LONGEST_INLINE_TUPLE);
-                return (is_long && !tables.is_vhlo(ty)).then_some(Family::Tuple);
-            }
-        };
-        match attr {
-            Attr::Location(_) => Some(Family::Location),
-            Attr::IdentityMap(_) => Some(Family::Map),
-            Attr::Foreign(it) if tables[it.bytes].starts_with(b"affine_map<") => Some(Family::Map),
-            Attr::Foreign(it) if tables[it.bytes].starts_with(b"affine_set<") => Some(Family::Set),
-            _ => None,
-        }
-    }
-}
-
-impl Aliases {
-    #[inline]
-    pub(super) fn get(&self, entry: Entry) -> Option<Alias> {
-        match entry {
-            Entry::Type(ty) => *self.by_entry.types.get(ty.index())?,
-            Entry::Attr(attr) => *self.by_entry.attrs.get(attr.index())?,
-        }
-    }
-}
 
 /// The aliases for printing `root`, and the keys of the builtin resources that it uses.
 pub(super) fn survey(
@@ -321,31 +261,4 @@ fn shown_children(tables: &Tables, entry: Entry, mut visit: impl FnMut(Entry)) {
         }
     }
     tables.children(entry, |child| child.entry().into_iter().for_each(&mut visit));
-}
-
-/// A value for each type and attribute.
-struct ByEntry<T> {
-    types: IdVec<TypeId, T>,
-    attrs: IdVec<AttrId, T>,
-}
-
-impl<T: Clone> ByEntry<T> {
-    fn new(tables: &Tables, value: T) -> ByEntry<T> {
-        let types = IdVec::filled(value.clone(), tables.type_ids().len());
-        ByEntry { types, attrs: IdVec::filled(value, tables.attr_ids().len()) }
-    }
-
-    #[inline]
-    fn at(&mut self, entry: Entry) -> &mut T {
-        match entry {
-            Entry::Type(ty) => &mut self.types[ty],
-            Entry::Attr(attr) => &mut self.attrs[attr],
-        }
-    }
-}
-
-impl<T> Default for ByEntry<T> {
-    fn default() -> ByEntry<T> {
-        ByEntry { types: IdVec::default(), attrs: IdVec::default() }
-    }
 }

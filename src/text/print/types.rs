@@ -126,8 +126,8 @@ impl Writer<'_> {
             }
             _ => child(self, ty.storage),
         }
-        if storage.and_then(|storage| full_range(storage, ty.is_signed())) != Some((ty.min, ty.max))
-        {
+        let implied = storage.and_then(|storage| Quantized::full_range(storage, ty.is_signed()));
+        if implied != Some((ty.min, ty.max)) {
             self.put("<").int(ty.min).put(":").int(ty.max).put(">");
         }
         self.put(":");
@@ -196,16 +196,4 @@ impl Writer<'_> {
 /// The layout of a `memref`, unless it is the default, which text leaves out.
 pub(super) fn shown_layout(tables: &Tables, layout: Option<AttrId>) -> Option<AttrId> {
     layout.filter(|&layout| !matches!(tables[layout], Attr::IdentityMap(_)))
-}
-
-/// The least and greatest value of a quantized type that states neither.
-fn full_range(storage: Scalar, signed: bool) -> Option<(i64, i64)> {
-    match storage {
-        Scalar::Int(width @ 1..64, _) if signed => Some((-1 << (width - 1), !(-1 << (width - 1)))),
-        Scalar::Int(width @ 1..64, _) => Some((0, !(-1 << width))),
-        Scalar::Float(FloatKind::F8E5M2) => Some((-57344, 57344)),
-        Scalar::Float(FloatKind::F8E4M3FN) => Some((-448, 448)),
-        Scalar::Float(FloatKind::F4E2M1FN) => Some((-6, 6)),
-        _ => None,
-    }
 }

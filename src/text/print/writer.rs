@@ -2,8 +2,8 @@
 
 use std::ops::{Deref, DerefMut};
 
+use super::aliases::Aliases;
 use super::sink::{Mark, Sink};
-use super::survey::Aliases;
 use crate::base::{IdVec, limits};
 use crate::dialect::FloatKind;
 use crate::ir::{DYNAMIC, Tables, TypeId};

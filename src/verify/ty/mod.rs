@@ -1,6 +1,8 @@
 //! Types as checks see them, and the senses in which two agree.
 
 mod alike;
+mod classes;
+mod rules;
 mod words;
 
 use std::fmt::{self, Display};
@@ -8,6 +10,8 @@ use std::fmt::{self, Display};
 pub(super) use self::alike::{
     all_alike, identical, is_scalar_of, one_element, one_shape, pairwise,
 };
+pub(super) use self::classes::classify;
+pub(super) use self::rules::check_type;
 pub(super) use self::words::{join, list, sizes, text};
 use super::dimensions::{Dim, agree, fit};
 use super::entries::Facts;
