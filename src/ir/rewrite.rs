@@ -1,7 +1,7 @@
 //! Passes that add or remove ops. They copy the body through a builder, op by op.
 
 use super::{AttrId, BlockId, Body, Builder, HeadId, OpId, Program, Tables, TypeId, ValueId};
-use crate::base::{IdRange, IdVec, Result};
+use crate::base::{Error, Id, IdRange, IdVec, Result};
 
 /// Decides what becomes of each op.
 pub(crate) trait Pass: Sized {
@@ -31,7 +31,13 @@ impl Program {
         let mut rewriter = Rewriter { tables, old, new: Builder::default(), values };
         rewriter.new.reserve(old.ops.len());
         pass.op(&mut rewriter, old.root())?;
-        self.body = rewriter.new.finish()?;
+        let body = rewriter.new.finish()?;
+        if body.ops.first().is_none_or(|root| root.end.index() != body.ops.len()) {
+            let name = self.tables.name_of(self.head(old.root()));
+            let problem = format!("`{name}` cannot be rewritten, as no module is around it");
+            return Err(self.blame(old.root(), Error::invalid(problem)));
+        }
+        self.body = body;
         Ok(())
     }
 }
@@ -165,5 +171,27 @@ impl Rewriter<'_> {
             self.new.close_region();
         }
         Ok(self.new.close_op(head, location, results.iter().copied()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::Bytes;
+
+    /// Puts this many copies in the place of the root.
+    struct Repeat(usize);
+
+    impl Pass for Repeat {
+        fn op(&mut self, rewriter: &mut Rewriter<'_>, op: OpId) -> Result<()> {
+            (0..self.0).try_for_each(|_| rewriter.copy(op, &mut Repeat(1)))
+        }
+    }
+
+    #[test]
+    fn one_root_must_remain() {
+        let mut program = crate::text::parse(Bytes::new("module { module {} }"), "-").unwrap();
+        let outcomes = [0, 1, 2].map(|copies| program.rewrite(&mut Repeat(copies)).is_ok());
+        assert_eq!((outcomes, program.body.ops.len()), ([false, true, false], 2));
     }
 }

@@ -1,6 +1,6 @@
 //! An order of ops and values that does not depend on where a module has put its symbols.
 
-use crate::base::{Id, IdVec};
+use crate::base::IdVec;
 use crate::dialect::OpKind;
 use crate::ir::{BlockId, OpId, Program, ValueId};
 
@@ -32,7 +32,7 @@ pub(super) fn canonical_order(program: &Program) -> Vec<OpId> {
     for block in body.blocks_of(body.root()) {
         let (ordered, symbols) = top_level(program, block);
         for op in ordered.into_iter().chain(symbols.into_iter().map(|(_, op)| op)) {
-            order.extend((op.index()..body[op].end.index()).map(OpId::new));
+            order.extend(body.subtree(op));
         }
     }
     order

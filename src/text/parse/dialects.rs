@@ -129,6 +129,11 @@ impl<'a> Parser<'a> {
             let error = self.about(alias, "the alias {} lies in text that is kept as it is");
             return Err(error.with_help("write what the alias stands for in its place"));
         }
+        if let Some(at) = memchr::memchr(0, text) {
+            // Bytecode ends the text of an entry with one.
+            let error = Error::malformed("text that is kept as it is cannot hold a NUL byte");
+            return Err(error.at(start + at).with_help("remove it, or in a string write `\\00`"));
+        }
         // Each text that holds this one reads it again.
         self.spell_out(text.len() / 8)?;
         let kept = match text.contains(&b'\r') {

@@ -135,9 +135,14 @@ impl<'a> Parser<'a> {
         self.unknown(name, "`vhlo` has no attribute {}", twins.map(|twin| twin.mnemonic))
     }
 
-    /// Unlike a builtin dictionary, it has attributes as keys and keeps their order.
+    /// Unlike a builtin dictionary, it has string attributes as keys and keeps their order.
     fn vhlo_dictionary(&mut self) -> Result<Attr> {
-        let entries = self.list(CURLY, |p| Ok((p.then("=", Self::attribute)?, p.attribute()?)))?;
+        let entries = self.list(CURLY, |parser| {
+            let (start, key) = (parser.offset(), parser.attribute()?);
+            parser.require(parser.tables.as_str(key).is_some(), start, "a key must be a string")?;
+            parser.expect("=")?;
+            Ok((key, parser.attribute()?))
+        })?;
         Ok(Attr::Dictionary(entries.into()))
     }
 

@@ -203,7 +203,8 @@ impl Survey<'_> {
     fn refuse(&self, op: OpId, reason: &str) -> Error {
         let name = self.program.tables.name_of(self.program.head(op));
         let error = Error::unsupported(format!("cannot print `{}`: {reason}", name.escape_debug()));
-        self.program.blame(op, error)
+        let help = "`vhlo info` and `vhlo hexdump` still describe it, and `vhlo convert` keeps it";
+        self.program.blame(op, error.with_help(help))
     }
 
     /// Numbers the aliases so that each is defined after those that it refers to.

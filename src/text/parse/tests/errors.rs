@@ -131,3 +131,15 @@ fn an_ill_formed_attribute_or_type_is_refused() {
         assert!(error.to_string().contains(message), "{bad}: {error}");
     }
 }
+
+#[test]
+fn text_that_is_kept_has_no_nul_byte() {
+    for kept in ["!acme.box<a\0b>", "#acme.note<\"a\0b\">"] {
+        check(&format!("return {{a = {kept}}}"), "\0", "NUL");
+    }
+}
+
+#[test]
+fn the_keys_of_a_versioned_dictionary_are_strings() {
+    check("return {a = #vhlo.dict_v1<{unit = 1}>}", "unit", "must be a string");
+}
