@@ -3,15 +3,14 @@
 use foldhash::HashMap;
 
 use super::{Attr, AttrId, Edge, Entry, FunctionId, Head, HeadId, OpId, Program, Tables};
-use crate::base::{Error, IdVec, Result, limits};
+use crate::base::{Error, IdVec, Memo, Result, limits};
 use crate::dialect::OpKind;
 use crate::dialect::Via;
 
 pub(super) struct Scanner<'a, 'n> {
     program: &'a Program,
     by_name: &'n HashMap<&'a [u8], FunctionId>,
-    /// Whether an attribute names a function, at any depth. Very few do.
-    mentions: IdVec<AttrId, bool>,
+    mentions: Memo<AttrId, bool>,
     /// The functions that an attribute names by itself.
     named: HashMap<AttrId, Vec<FunctionId>>,
     heads: IdVec<HeadId, Option<Vec<Reference<'a>>>>,
@@ -29,26 +28,28 @@ impl<'a, 'n> Scanner<'a, 'n> {
         program: &'a Program,
         by_name: &'n HashMap<&'a [u8], FunctionId>,
     ) -> Scanner<'a, 'n> {
-        let tables = &program.tables;
-        let (mut mentions, mut named) = (IdVec::default(), HashMap::default());
-        for attr in tables.attr_ids() {
-            let find = |name: &[u8]| by_name.get(name).copied();
-            let own: Vec<_> = match &tables[attr] {
-                Attr::String(string) => find(&tables[*string]).into_iter().collect(),
-                Attr::Foreign(foreign) if foreign.is_text => {
-                    symbols_in(&tables[foreign.bytes]).filter_map(find).collect()
-                }
-                _ => Vec::new(),
-            };
-            let mut found = !own.is_empty();
-            values_in(tables, attr, |child| found |= mentions[child]);
-            mentions.push(found);
-            if !own.is_empty() {
-                named.insert(attr, own);
-            }
-        }
-        let heads = IdVec::filled(None, tables.head_ids().len());
+        let (mentions, named) = Default::default();
+        let heads = IdVec::filled(None, program.tables.head_ids().len());
         Scanner { program, by_name, mentions, named, heads, steps: 0 }
+    }
+
+    /// Whether an attribute names a function, at any depth. Very few do.
+    fn mentions(&mut self, attr: AttrId) -> bool {
+        if let Some(found) = self.mentions.get(attr) {
+            return found;
+        }
+        let (tables, find) = (&self.program.tables, |name: &[u8]| self.by_name.get(name).copied());
+        let own: Vec<_> = match &tables[attr] {
+            Attr::String(string) => find(&tables[*string]).into_iter().collect(),
+            Attr::Foreign(foreign) if foreign.is_text => {
+                symbols_in(&tables[foreign.bytes]).filter_map(find).collect()
+            }
+            _ => Vec::new(),
+        };
+        let mut found = !own.is_empty();
+        self.named.extend(found.then_some((attr, own)));
+        values_in(tables, attr, |child| found |= self.mentions(child));
+        self.mentions.set(attr, found)
     }
 
     /// The functions that `ops` name, and the names that they call and that no function has.
@@ -60,6 +61,9 @@ impl<'a, 'n> Scanner<'a, 'n> {
         let mut seen = HashMap::default();
         for op in ops {
             let head = self.program.body[op].head;
+            if self.heads[head].as_ref().is_some_and(Vec::is_empty) {
+                continue;
+            }
             let references = match self.heads[head].take() {
                 Some(references) => references,
                 None => self.references(&self.program.tables[head])?,
@@ -105,7 +109,7 @@ impl<'a, 'n> Scanner<'a, 'n> {
             }
             let mut pending = vec![attr];
             while let Some(attr) = pending.pop() {
-                if self.mentions[attr] {
+                if self.mentions(attr) {
                     let (named, waiting) = (self.named.get(&attr), pending.len());
                     let named = named.map_or(&[][..], Vec::as_slice);
                     references.extend(named.iter().map(|&callee| Reference::To(callee, via)));

@@ -5,7 +5,7 @@ use std::cell::LazyCell;
 use super::attributes::{GSPMD, attribute, target_of};
 use super::gspmd::{TO_PART, TO_WHOLE};
 use super::round_trip;
-use crate::base::IdVec;
+use crate::base::{IdVec, Memo};
 use crate::dialect::{Dialect, OpKind, RecordKind};
 use crate::ir::{Attr, AttrId, DYNAMIC, Head, HeadId, OpId, Program, Record, Tables};
 use crate::rewrite::Goal;
@@ -19,6 +19,9 @@ const STEPS: [Feature; 3] = [Feature::Shardy, Feature::UnreducedAxes, Feature::U
 /// The ops that use more of Shardy than the target has.
 pub(super) fn lacking(program: &Program, goal: &Goal) -> Vec<OpId> {
     let (body, steps) = (&program.body, steps_by_head(&program.tables));
+    if steps.iter().all(|&needed| needed == 0) {
+        return Vec::new();
+    }
     // A JAX may read these, and yet fail on them where there are several devices.
     let fails_on = |feature| devices(program) > 1 && goal.runs_exports() && goal.lacks(feature);
     let on_unreduced = LazyCell::new(|| fails_on(Feature::ExportedUnreduced));
@@ -39,22 +42,27 @@ fn is_dynamic(Program { tables, body, .. }: &Program) -> bool {
 
 /// How many of the [`STEPS`] each head needs.
 pub(super) fn steps_by_head(tables: &Tables) -> IdVec<HeadId, u8> {
-    // Children come before their parents.
-    let mut by_attr = IdVec::<AttrId, u8>::default();
-    for attr in tables.attr_ids() {
+    let mut by_attr = Memo::default();
+    let mut of_head = |head: &Head| {
+        let own = u8::from(tables.dialect_of(head) == Some(Dialect::Sdy));
+        head.attrs().map(|attr| steps_in(tables, attr, &mut by_attr)).fold(own, u8::max)
+    };
+    tables.head_ids().iter().map(|head| of_head(&tables[head])).collect()
+}
+
+fn steps_in(tables: &Tables, attr: AttrId, known: &mut Memo<AttrId, u8>) -> u8 {
+    known.get(attr).unwrap_or_else(|| {
         let mut steps = match &tables[attr] {
+            Attr::Location(_) => return 0,
             Attr::Record(record) if record.kind.def().dialect == Dialect::Sdy => steps_of(record),
             Attr::Foreign(foreign) => u8::from(&tables[foreign.dialect] == b"sdy"),
             _ => 0,
         };
-        tables[attr].children(|child| steps = steps.max(child.attr().map_or(0, |it| by_attr[it])));
-        by_attr.push(steps);
-    }
-    let of_head = |head: &Head| {
-        let own = u8::from(tables.dialect_of(head) == Some(Dialect::Sdy));
-        head.attrs().map(|attr| by_attr[attr]).fold(own, u8::max)
-    };
-    tables.head_ids().iter().map(|head| of_head(&tables[head])).collect()
+        tables[attr].children(|child| {
+            steps = steps.max(child.attr().map_or(0, |it| steps_in(tables, it, known)));
+        });
+        known.set(attr, steps)
+    })
 }
 
 fn steps_of(record: &Record) -> u8 {
