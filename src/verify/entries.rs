@@ -35,11 +35,11 @@ impl<'a> Entries<'a> {
             constants: OnceCell::new(),
             flow: OnceCell::new(),
         };
-        for entry in program.tables.entries() {
+        program.tables.entries().for_each(|entry| {
             if let Some(flaw) = entries.inherited_flaw(entry).or_else(|| entries.own_flaw(entry)) {
                 entries.flaws.insert(entry, flaw);
             }
-        }
+        });
         for id in program.tables.type_ids() {
             let ty = entries.facts.ty(id);
             let members = ty.members().unwrap_or_default();

@@ -8,7 +8,7 @@ use super::gates::needs_gate;
 use super::lower::versioned_kind;
 use super::twins::stays_unversioned;
 use crate::base::{IdRange, IdVec, Memo, Version, threads};
-use crate::dialect::release::{MIXED_DIALECTS, OLDEST};
+use crate::dialect::release::{MIXED_DIALECTS, NEWEST, OLDEST};
 use crate::dialect::{Dialect, FieldKind, Gate, OpKind, complex_since};
 use crate::ir::{Attr, AttrId, Entry, Head, HeadId, OpId, Program, Tables, Type, TypeId};
 
@@ -41,6 +41,9 @@ type Need = (Version, Cause);
 
 /// All that needs a version above `floor`, in the order of the ops.
 pub(crate) fn requirements(program: &Program, floor: Version) -> Vec<Requirement> {
+    if floor >= NEWEST {
+        return Vec::new();
+    }
     let (mut found, later) = threads::halves(program.body.ops.ids(), |ops| {
         let mut found = Vec::new();
         visit(program, ops, floor, |requirement| found.push(requirement));

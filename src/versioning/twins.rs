@@ -75,6 +75,7 @@ impl Raiser {
                 tables.attr(Attr::Dense { ty, data })
             }
             Attr::Record(record) if tables.is_vhlo(id) => raise_record(tables, record),
+            attr if !tables.is_vhlo(id) && attr == tables[id] => id,
             attr => tables.attr(attr),
         };
         self.attrs.set(id, raised)
