@@ -131,11 +131,15 @@ pub(crate) fn info(program: &Program, left_out: &LeftOut, listed: usize) -> Info
     let dynamic: IdVec<TypeId, bool> =
         tables.type_ids().iter().map(|ty| is_dynamic(&tables[ty])).collect();
     let (entry, mut unlisted_functions) = (program.entry().map(|function| function.op), 0);
-    let mut functions = Vec::new();
-    for each in program.functions() {
-        match Some(each.op) == entry {
+    // In a sample, the many functions that are only counted share a few heads.
+    let (mut functions, mut by_head) = (Vec::new(), foldhash::HashMap::default());
+    let mut distinct = Vec::new();
+    for op in body.children(body.root()) {
+        let first = || program.function(op).inspect(|&it| distinct.push(it));
+        let Some(like) = *by_head.entry(body[op].head).or_insert_with(first) else { continue };
+        match Some(op) == entry {
             false if functions.len() >= listed => unlisted_functions += 1,
-            is_entry => functions.push(function(program, each, is_entry)),
+            is_entry => functions.push(function(program, Function { op, ..like }, is_entry)),
         }
     }
     Info {
@@ -148,7 +152,7 @@ pub(crate) fn info(program: &Program, left_out: &LeftOut, listed: usize) -> Info
         op_counts: most_frequent_first(ops.into_values().chain(unseen)),
         custom_calls: most_frequent_first(targets),
         has_dynamic_shapes: body.types.iter().any(|&ty| dynamic[ty]),
-        symbolic: Symbolic::of(program, heads().map(|head| &tables[head])),
+        symbolic: Symbolic::of(tables, &distinct, heads().map(|head| &tables[head])),
         source_paths: source_paths(tables),
     }
 }

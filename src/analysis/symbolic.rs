@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use serde::Serialize;
 
 use super::brief::excerpt;
-use crate::ir::{AttrId, Head, Program, Tables};
+use crate::ir::{AttrId, Function, Head, Tables};
 
 /// What a module with symbolic shapes asks of its arguments. Where it was exported without shape
 /// assertions, only the names of its dimensions are known.
@@ -22,8 +22,11 @@ pub struct Symbolic {
 
 impl Symbolic {
     /// Reads the facts from a raised program. `heads` are those that its ops have.
-    pub(super) fn of<'a>(program: &'a Program, heads: impl Iterator<Item = &'a Head>) -> Symbolic {
-        let tables = &program.tables;
+    pub(super) fn of<'a>(
+        tables: &'a Tables,
+        functions: &[Function<'a>],
+        heads: impl Iterator<Item = &'a Head>,
+    ) -> Symbolic {
         let mut seen = HashSet::default();
         let messages = heads.filter_map(|head| assertion_message(tables, head));
         let messages: Vec<_> = messages.filter(|it| seen.insert(it.as_ptr())).collect();
@@ -35,7 +38,7 @@ impl Symbolic {
             })
         };
 
-        let attrs = program.functions().flat_map(|function| function.input_attrs);
+        let attrs = functions.iter().flat_map(|function| function.input_attrs);
         let passed = attrs.filter_map(|&it| dimension_variable(tables, it));
         let dimensions = found(">= 1 for dimension variable '", "'").chain(passed);
         let listed = found("shapes specifications: ", ").").take(1).flat_map(split_shapes);

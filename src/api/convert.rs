@@ -3,6 +3,7 @@
 use super::Document;
 use crate::base::options::ConvertOptions;
 use crate::base::{Result, words};
+use crate::bytecode;
 use crate::container::Container;
 use crate::module::{invalid, unchecked};
 use crate::plan::{Conversion, Converted};
@@ -69,15 +70,22 @@ impl Document {
         let mut conversion = Conversion::new(&self.container, target, options);
         let mut left_alone = Vec::new();
         for copies in self.copies() {
-            self.with_module(copies[0], |module| match module.version() {
-                Some(own) if only_up && target.is_below(own) => {
+            self.stage("converting", copies[0]);
+            let own =
+                bytecode::header(self.site(copies[0]).bytes()).ok().and_then(|it| it.version());
+            let stays = own.filter(|&own| only_up && target.is_below(own));
+            if stays.is_none() && conversion.pass_through(&copies) {
+                continue;
+            }
+            self.with_module(copies[0], |module| match stays {
+                Some(own) => {
                     let (subject, target) = (self.subject(copies[0]), target.stablehlo());
                     left_alone.push(format!(
                         "{subject}: left at StableHLO {own}, which is newer than {target}"
                     ));
                     Ok(())
                 }
-                _ => conversion.add(&copies, module),
+                None => conversion.add(&copies, module),
             })?;
         }
         let mut converted = conversion.finish().map_err(|error| error.context(self.name()))?;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::open::{Event, Observer, OpenOptions, name_of};
-use crate::base::{Bytes, Error, Output, Result};
+use crate::base::{Bytes, Error, Result};
 use crate::bytecode::{self, Detail};
 use crate::container::{Container, Site};
 use crate::files::Origin;
@@ -176,20 +176,6 @@ impl Document {
         work: impl FnOnce(Module) -> Result<T>,
     ) -> Result<T> {
         self.read(site, detail).and_then(work).map_err(|error| error.context(self.subject(site)))
-    }
-
-    /// The file with each picked module replaced by what `work` makes of it. Copies are worked on
-    /// once.
-    pub(crate) fn rewrite(
-        &self,
-        mut work: impl FnMut(usize, Module) -> Result<Output>,
-    ) -> Result<Output> {
-        let mut modules = Vec::new();
-        for copies in self.copies() {
-            let new = self.with_module(copies[0], |module| work(copies[0], module))?;
-            modules.extend(copies.into_iter().map(|site| (site, new.clone())));
-        }
-        self.container.replace(&modules)
     }
 
     /// Every module is read here, so this is where the warnings of reading reach the caller.

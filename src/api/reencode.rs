@@ -6,7 +6,7 @@ use crate::base::options::EncodeOptions;
 use crate::base::{Output, Result};
 use crate::bytecode::Keep;
 use crate::files::Origin;
-use crate::module::{Leaks, LocationEdit, Module};
+use crate::module::{Leaks, LocationEdit, Module, pass_through};
 use crate::plan::Converted;
 use crate::rewrite::{self, PathRule};
 
@@ -51,7 +51,7 @@ impl Document {
     pub fn reencode(&self, options: &ReencodeOptions) -> Result<Converted> {
         let (edit, mut leaks) = (options.location_edit(), Leaks::default());
         let (mut notes, mut warnings) = (Vec::new(), Vec::new());
-        let output = self.rewrite(|site, mut module| {
+        let mut encode = |site, mut module: Module| {
             let subject = self.subject(site);
             if options.inline {
                 notes.extend(inline(&mut module)?.iter().map(|note| format!("{subject}: {note}")));
@@ -79,7 +79,18 @@ impl Document {
                     .push((format!("{subject}: an attribute or a constant"), encoded.clone()));
             }
             Ok(encoded)
-        })?;
+        };
+        let only_lays_out = options.canonical && !options.inline && edit.is_none();
+        let mut modules = Vec::new();
+        for copies in self.copies() {
+            let site = copies[0];
+            self.stage("encoding", site);
+            let passed =
+                only_lays_out.then(|| pass_through(self.site(site).bytes(), None)).flatten();
+            let new = passed.map_or_else(|| self.with_module(site, |it| encode(site, it)), Ok)?;
+            modules.extend(copies.into_iter().map(|site| (site, new.clone())));
+        }
+        let output = self.container.replace(&modules)?;
         if let Some(edit) = &edit {
             leaks.places.extend(self.unedited_content());
             warnings.extend(leaks.warnings(edit)?);

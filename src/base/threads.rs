@@ -1,7 +1,8 @@
 //! Using the second core, where there is enough work to pay for a thread.
 
 use std::ops::Range;
-use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, OnceLock};
 use std::thread;
 
 use super::{Id, IdRange};
@@ -38,6 +39,26 @@ pub(crate) fn join<A: Send, B>(
             .or_else(|| other?.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
         (first.expect("one of the threads took the job"), second)
     })
+}
+
+/// Runs `job` on each of the `items`. The other thread starts on them, and this one helps once it
+/// has run `here`.
+pub(crate) fn share<T: Sync, A: Send + Sync, B>(
+    ops: usize,
+    items: &[T],
+    job: impl Fn(&T) -> A + Sync,
+    here: impl FnOnce() -> B,
+) -> (Vec<A>, B) {
+    let (next, results) =
+        (AtomicUsize::new(0), Vec::from_iter(items.iter().map(|_| OnceLock::new())));
+    let work = || {
+        let taken = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        for index in taken.take_while(|&index| index < items.len()) {
+            results[index].get_or_init(|| job(&items[index]));
+        }
+    };
+    let ((), (own, ())) = join(ops, work, || (here(), work()));
+    (results.into_iter().filter_map(OnceLock::into_inner).collect(), own)
 }
 
 /// Runs `job` on the first and on the second half of `ops`. With few ops, the second thread is not

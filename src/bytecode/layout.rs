@@ -3,6 +3,7 @@
 
 use foldhash::HashMap;
 
+use super::call_stacks::CallStacks;
 use super::{Section, codes};
 use crate::base::{Bytes, Id, IdRange, IdVec, Version};
 use crate::dialect::{OpKind, Scalar, release};
@@ -51,6 +52,7 @@ pub(crate) struct Layout {
     /// Whether anything holds table indices that cannot be seen, so that none may change.
     pub(crate) has_opaque: bool,
     pub(crate) left_out: LeftOut,
+    pub(super) call_stacks: CallStacks,
 }
 
 /// How many ops of the file are not in a [sample](super::Detail::Sample) of it.

@@ -1,6 +1,7 @@
 //! MLIR bytecode, versions 0 to 6. `decode/` and `encode/` mirror each other file for file, and
 //! `docs/bytecode.md` describes the format.
 
+mod call_stacks;
 mod codes;
 mod decode;
 mod encode;

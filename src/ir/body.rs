@@ -77,7 +77,12 @@ impl Body {
     /// The ops directly in a block.
     #[inline]
     pub(crate) fn ops_in(&self, block: BlockId) -> impl Iterator<Item = OpId> + Clone {
-        let span = self.blocks[block].span;
+        self.siblings(self.blocks[block].span)
+    }
+
+    /// The ops in `span` that are not inside another one in it.
+    #[inline]
+    pub(crate) fn siblings(&self, span: IdRange<OpId>) -> impl Iterator<Item = OpId> + Clone {
         let next = move |op: &OpId| Some(self.ops[*op].end).filter(|next| span.contains(*next));
         std::iter::successors(span.get(0), next)
     }

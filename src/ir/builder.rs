@@ -8,7 +8,6 @@
 
 use foldhash::HashMap;
 
-use super::import::Imported;
 use super::{AttrId, Block, BlockId, Body, HeadId, Op, OpId, TypeId, ValueId};
 use crate::base::{Error, Id, IdRange, Result, limits, threads};
 
@@ -31,6 +30,14 @@ pub(crate) struct Builder {
 pub(crate) struct Mark([usize; 5]);
 
 impl Builder {
+    /// Opens the root of a finished body again, with its region and its block. It has one of each.
+    pub(crate) fn reopen(mut body: Body) -> Builder {
+        // They were the last to close.
+        body.regions.pop();
+        let (ops, blocks) = (vec![(body.root(), 0)], Vec::from_iter(body.blocks.pop()));
+        Builder { body, ops, open_regions: vec![0], blocks, ..Builder::default() }
+    }
+
     /// Makes room for about this many more ops.
     pub(crate) fn reserve(&mut self, ops: usize) {
         self.body.ops.reserve(ops);
@@ -154,9 +161,15 @@ impl Builder {
         }
     }
 
-    /// Adds to the open block all that is inside the root of `other`, which has just one block and
-    /// whose tables have been `imported`. Gives how far the ids of its ops and values have moved.
-    pub(crate) fn append(&mut self, mut other: Body, imported: &Imported) -> (usize, usize) {
+    /// Adds to the open block all that is inside the root of `other`, which has just one block, with
+    /// its ids translated. Gives how far the ids of its ops and values have moved.
+    pub(crate) fn append(
+        &mut self,
+        mut other: Body,
+        head: impl Fn(HeadId) -> HeadId,
+        attr: impl Fn(AttrId) -> AttrId,
+        ty: impl Fn(TypeId) -> TypeId,
+    ) -> (usize, usize) {
         let body = &mut self.body;
         let (ops, values, uses) = (body.ops.len() - 1, body.types.len(), body.uses.len());
         let (regions, blocks) = (body.regions.len(), body.blocks.len());
@@ -164,20 +177,20 @@ impl Builder {
         other.regions.pop();
         other.blocks.pop();
         body.ops.extend(other.ops.iter().skip(1).map(|op| Op {
-            head: imported.heads[op.head],
-            location: imported.attrs[op.location],
+            head: head(op.head),
+            location: attr(op.location),
             operands: op.operands.shifted(uses),
             results: op.results.shifted(values),
             regions: op.regions.shifted(regions),
             end: op.end.shifted(ops),
             offset: op.offset,
         }));
-        body.types.extend(other.types.iter().map(|&ty| imported.types[ty]));
+        body.types.extend(other.types.iter().copied().map(ty));
         body.uses.extend(other.uses.iter().map(|value| value.shifted(values)));
         body.regions.extend(other.regions.iter().map(|region| region.shifted(blocks)));
         body.blocks.extend(other.blocks.drain(..).map(
             |Block { arguments, mut locations, span }| {
-                locations.iter_mut().for_each(|location| *location = imported.attrs[*location]);
+                locations.iter_mut().for_each(|location| *location = attr(*location));
                 Block { arguments: arguments.shifted(values), locations, span: span.shifted(ops) }
             },
         ));

@@ -11,9 +11,9 @@ use crate::base::IdVec;
 pub(crate) struct Imported {
     strings: IdVec<StrId, StrId>,
     blobs: IdVec<BlobId, BlobId>,
-    pub(super) types: IdVec<TypeId, TypeId>,
-    pub(super) attrs: IdVec<AttrId, AttrId>,
-    pub(super) heads: IdVec<HeadId, HeadId>,
+    pub(crate) types: IdVec<TypeId, TypeId>,
+    pub(crate) attrs: IdVec<AttrId, AttrId>,
+    pub(crate) heads: IdVec<HeadId, HeadId>,
 }
 
 impl Tables {

@@ -32,6 +32,12 @@ impl<I: Id> HashIndex<I> {
         self.ids.reserve(more, |(_, half)| widen(*half));
     }
 
+    #[inline]
+    fn find(&self, key: &impl Hash, matches: impl Fn(I) -> bool) -> Option<I> {
+        let half = self.state.hash_one(key) as u32;
+        Some(self.ids.find(widen(half), |&(id, other)| other == half && matches(id))?.0)
+    }
+
     /// The id of the value that `matches` `key`. If there is none, `new` becomes that id.
     #[inline]
     pub(super) fn find_or(&mut self, key: &impl Hash, matches: impl Fn(I) -> bool, new: I) -> I {
@@ -109,6 +115,12 @@ impl<I: Id> ByteTable<I> {
 
     pub(super) fn reserve(&mut self, more: usize) {
         self.table.reserve(more);
+    }
+
+    /// The id of `bytes`, if they have been interned. Long ones may be missed.
+    #[inline]
+    pub(super) fn find(&self, bytes: &[u8]) -> Option<I> {
+        self.table.index.find(&bytes, |id| self.table.values[id][..] == *bytes)
     }
 
     /// `keep` makes a handle on `bytes`, should they be new.

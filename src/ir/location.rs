@@ -67,6 +67,14 @@ const POINT: usize = 0;
 const NESTED: usize = 1;
 
 impl Location {
+    /// Turns a range of lines and columns into its starting point.
+    #[inline]
+    pub(crate) fn narrow(&mut self) {
+        if let Location::Range { file, start, .. } = *self {
+            *self = Location::Point { file, at: start };
+        }
+    }
+
     #[inline]
     fn holds_others(&self) -> bool {
         matches!(self, Location::Name { .. } | Location::CallSite { .. } | Location::Fused { .. })

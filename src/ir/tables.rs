@@ -57,6 +57,18 @@ impl Tables {
         self.strings.intern(&input[part.clone()], || input.slice(part.clone()))
     }
 
+    /// The id of a string that has been interned. One of several kilobytes may be missed.
+    #[inline]
+    pub(crate) fn find_str(&self, bytes: &[u8]) -> Option<StrId> {
+        self.strings.find(bytes)
+    }
+
+    /// The same for a builtin string attribute.
+    #[inline]
+    pub(crate) fn find_string(&self, bytes: &[u8]) -> Option<AttrId> {
+        self.string_attrs.get(self.find_str(bytes)?.index())?[0]
+    }
+
     pub(crate) fn blob(&mut self, bytes: impl Into<Bytes>) -> BlobId {
         let bytes = bytes.into();
         self.blobs.intern(&bytes, || bytes.clone())

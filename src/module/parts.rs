@@ -28,8 +28,8 @@ pub(crate) fn print_in_parts(
     let ((parts, empty_module), mut frame) = (Parts::of(input)?, Vec::new());
     print(&raised(empty_module).ok()?, options, &mut frame).ok()?;
     let front = frame.strip_suffix(b"}\n").filter(|front| front.starts_with(b"module "))?;
-    let read = |first, step, visit: text::Visit<'_>| {
-        parts.read_each(first, step, |part| visit(&raised(part)?))
+    let read = |next: text::Next<'_>, visit: text::Visit<'_>| {
+        parts.read_each(next, |part| visit(&raised(part)?))
     };
     let style = text::Style { elide: options.elide, ..Default::default() };
     let mut write = || {

@@ -26,7 +26,7 @@ use crate::base::options::{ConvertOptions, EncodeOptions};
 use crate::base::{Error, ErrorKind, Output, Result, Version};
 use crate::container::Container;
 use crate::dialect::release;
-use crate::module::Module;
+use crate::module::{self, Module};
 use crate::rewrite::Setting;
 use crate::runtimes::Target;
 
@@ -68,7 +68,11 @@ impl Container {
     /// module from being read.
     pub fn convert(&self, target: Target, options: &ConvertOptions) -> Result<Converted> {
         let mut conversion = Conversion::new(self, target, options);
-        self.for_each_module(|copies, module| conversion.add(copies, module))?;
+        for copies in self.copies(0..self.sites().len()) {
+            if !conversion.pass_through(&copies) {
+                self.with_module(&copies, |module| conversion.add(&copies, module))?;
+            }
+        }
         conversion.finish()
     }
 
@@ -88,7 +92,9 @@ impl Container {
     /// If a module cannot be read, or is invalid text.
     pub fn check(&self, target: Target) -> Result<Verdict> {
         let mut trial = Trial::new(self, target, None);
-        self.for_each_module(|copies, module| trial.add(copies, &mut Subject::new(module)?))?;
+        for copies in self.copies(0..self.sites().len()) {
+            self.with_module(&copies, |module| trial.add(&copies, &mut Subject::new(module)?))?;
+        }
         Ok(trial.finish())
     }
 }
@@ -112,6 +118,17 @@ impl<'a> Conversion<'a> {
         let trial = Trial::new(container, target, None).plain(options.plain);
         let (added, refusals, modules) = Default::default();
         Conversion { container, target, expand, trial, added, refusals, modules }
+    }
+
+    /// Converts the module that the sites `copies` hold if only its version changes, and says
+    /// whether it did. Otherwise the module has to be read and [added](Conversion::add).
+    pub(crate) fn pass_through(&mut self, copies: &[usize]) -> bool {
+        let (input, version) = (self.container.sites()[copies[0]].bytes(), self.target.stablehlo());
+        let output = (!self.expand).then(|| module::pass_through(input, Some(version))).flatten();
+        let Some(output) = output else { return false };
+        self.added.push(copies.to_vec());
+        self.modules.extend(copies.iter().map(|&site| (site, output.clone())));
+        true
     }
 
     /// Converts the module that the sites `copies` hold. A blocker is no error until the end.

@@ -32,15 +32,14 @@ impl Container {
             .map_err(|error| if is_text { paste::explain(error, bytes) } else { error })
     }
 
-    /// Gives `work` each distinct module, with the sites that hold it.
-    pub(super) fn for_each_module(
+    /// Gives `work` the module that the sites `copies` hold. An error names it.
+    pub(super) fn with_module(
         &self,
-        mut work: impl FnMut(&[usize], Module) -> Result<()>,
+        copies: &[usize],
+        work: impl FnOnce(Module) -> Result<()>,
     ) -> Result<()> {
-        self.copies(0..self.sites().len()).iter().try_for_each(|copies| {
-            let module = self.read(copies[0], "-", Detail::Everything);
-            module.and_then(|it| work(copies, it)).map_err(|error| self.naming(copies[0], error))
-        })
+        let module = self.read(copies[0], "-", Detail::Everything);
+        module.and_then(work).map_err(|error| self.naming(copies[0], error))
     }
 
     /// Says which module `error` is about, if there are several.

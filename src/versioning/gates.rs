@@ -1,4 +1,5 @@
-//! Whether an op is used in a way that needs a later version than the op itself.
+//! Whether an op is used in a way that needs a later version than the op itself. No answer may
+//! depend on a shape, as the sample that `info` reads has none.
 
 use super::defaults::int_or_case;
 use crate::dialect::{EnumKind, FloatKind, Gate, RecordKind, Scalar};

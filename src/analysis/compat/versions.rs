@@ -3,9 +3,9 @@
 
 use crate::analysis::same_program;
 use crate::base::options::EncodeOptions;
-use crate::base::{Error, Output, Result, Version};
+use crate::base::{Bytes, Error, Output, Result, Version};
 use crate::dialect::release;
-use crate::module::Module;
+use crate::module::{Module, pass_through};
 use crate::versioning;
 
 /// The oldest version that a module can be written for without expansions, and what needs it.
@@ -26,24 +26,48 @@ pub(crate) fn written_at(module: Module, version: Version) -> Result<Output> {
     module.into_version(version)?.into_bytecode(&EncodeOptions::default())
 }
 
-/// Upgrades the module to the newest version and converts it back, through bytes each time. Fails
-/// unless it is then the same program.
-pub(crate) fn round_trip(module: Module) -> Result<()> {
-    let read = |output: Output| Module::read(output.to_vec().into());
-    let own = module.effective_version().max(versioning::oldest_version(&module.program));
-    // Lowering normalizes some attributes, so for text the comparison starts at its first artifact.
-    let start = if module.is_portable() { module } else { read(written_at(module, own)?)? };
-    let original = start.program.input.clone();
-    let mut returned = written_at(start, release::NEWEST)?;
-    if own != release::NEWEST {
-        returned = written_at(read(returned)?, own)?;
+/// A module that is to be upgraded to the newest version and converted back, through bytes each time.
+pub(crate) struct RoundTrip {
+    /// The module, unless it is an artifact.
+    unversioned: Option<Module>,
+    input: Bytes,
+    own: Version,
+}
+
+impl RoundTrip {
+    /// `oldest` is the oldest version that the module fits.
+    pub(crate) fn of(module: &Module, oldest: Version) -> RoundTrip {
+        RoundTrip {
+            unversioned: (!module.is_portable()).then(|| module.clone()),
+            input: module.program.input.clone(),
+            own: module.effective_version().max(oldest),
+        }
     }
-    // Usually the same bytes come back, and then neither program needs to be read and hashed.
-    if returned.same_as(&original)
-        || same_program(&Module::read(original)?.into_raised()?, &read(returned)?.into_raised()?)
-    {
-        return Ok(());
+
+    /// Fails unless the same program comes back.
+    pub(crate) fn run(self) -> Result<()> {
+        let bytes = |output: Output| Bytes::from(output.to_vec());
+        let convert = |input: Bytes, version| match pass_through(&input, Some(version)) {
+            Some(output) => Ok(output),
+            None => written_at(Module::read(input)?, version),
+        };
+        // Lowering normalizes some attributes, so for text the comparison starts at its first artifact.
+        let first = self.unversioned.map(|module| written_at(module, self.own)).transpose()?;
+        let original = first.map_or(self.input, bytes);
+        let mut returned = convert(original.clone(), release::NEWEST)?;
+        if self.own != release::NEWEST {
+            returned = convert(bytes(returned), self.own)?;
+        }
+        let raised = |input| Module::read(input)?.into_raised();
+        // Usually the same bytes come back, and then neither program needs to be read and hashed.
+        if returned.same_as(&original)
+            || same_program(&raised(original)?, &raised(bytes(returned))?)
+        {
+            return Ok(());
+        }
+        let newest = release::NEWEST;
+        Err(Error::invalid(format!(
+            "the program changes on its way to StableHLO {newest} and back"
+        )))
     }
-    let newest = release::NEWEST;
-    Err(Error::invalid(format!("the program changes on its way to StableHLO {newest} and back")))
 }

@@ -37,10 +37,10 @@ impl Signature {
         facts: &Facts,
         shapes: &mut Shapes<'_>,
     ) -> Signature {
-        let (program, tables) = (structure.program, &structure.program.tables);
+        let tables = &structure.program.tables;
         let mut signature = Signature::of_entry(structure, shapes).unwrap_or_default();
         signature.constraints =
-            Symbolic::of(program, tables.head_ids().iter().map(|it| &tables[it])).constraints;
+            Symbolic::of(tables, &[], tables.head_ids().iter().map(|it| &tables[it])).constraints;
         match facts {
             Facts::Export(export) => signature.take_from_export(export, structure),
             Facts::Call(call) => {

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use self::search::Candidate;
 use super::Document;
-use crate::analysis::compat::versions::{oldest_version, round_trip, versions_from, written_at};
+use crate::analysis::compat::versions::{RoundTrip, oldest_version, versions_from, written_at};
 pub use crate::analysis::compat::{
     FileResult, Findings, ModuleFindings, Outcome, TargetFindings, Totals,
 };
@@ -169,17 +169,18 @@ impl Document {
             .collect();
         let mut check = |copies: &[usize], module| {
             let mut subject = Subject::new(module)?;
+            let (oldest_version, pinned_by) = oldest_version(subject.module());
             // A round trip may copy all the weights, so it is skipped when the caller only asks
             // whether one named file works in given targets.
-            let copy = (is_found || !is_gate).then(|| subject.module().clone());
+            let trip =
+                (is_found || !is_gate).then(|| RoundTrip::of(subject.module(), oldest_version));
             let (round_trip, judged) = threads::join(
                 subject.module().program.body.ops.len(),
-                || copy.map(round_trip),
+                || trip.map(RoundTrip::run),
                 || trials.iter_mut().try_for_each(|(_, trial)| trial.add(copies, &mut subject)),
             );
             judged?;
             let module = subject.module();
-            let (oldest_version, pinned_by) = oldest_version(module);
             let found = ModuleFindings {
                 name: self.site(copies[0]).name().into(),
                 stablehlo_version: module.version(),

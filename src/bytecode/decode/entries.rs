@@ -4,11 +4,16 @@
 //! stack. So an entry whose children have no ids yet waits under them on an explicit stack, and is
 //! read again when their turn is over.
 
-use super::field::{Owner, Table, Tag};
-use super::primitives::small_varint;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::directory::{Directory, Slot};
+use super::field::Table;
 use super::reader::Reader;
 use super::{Decoder, Detail, not_in_vhlo};
-use crate::base::{Error, Id, Result, limits};
+use crate::base::{Error, Id, Result};
+use crate::bytecode::call_stacks::CallStacks;
 use crate::bytecode::codes::attr;
 use crate::bytecode::layout::{Form, Stored};
 use crate::dialect::{Dialect, Scalar};
@@ -39,126 +44,118 @@ pub(super) enum Kind {
     Other,
 }
 
-/// Reads the entries. Attributes and types share one sequence of *slots*, attributes first.
+/// Reads the entries.
 pub(super) struct Entries<'a, 'd> {
     pub(super) decoder: &'d mut Decoder,
-    section: Reader<'a>,
-    /// Where each slot starts in the section, and where the last one ends.
-    starts: Vec<usize>,
+    pub(super) directory: Arc<Directory>,
+    pub(super) section: Reader<'a>,
+    /// By slot.
     pub(super) states: Vec<State>,
     stack: Vec<usize>,
-    /// Until its slot is done, an entry has a dummy id, and its form says only whether it is text.
-    pub(super) attrs: Vec<Stored<AttrId>>,
-    pub(super) types: Vec<Stored<TypeId>>,
-    known_dialects: Vec<Option<Dialect>>,
+    /// The slots that have been read, unless all will be.
+    read: Vec<u32>,
+    /// Until its slot is done, an entry has a dummy id.
+    pub(super) attrs: Vec<AttrId>,
+    pub(super) types: Vec<TypeId>,
+    /// The slots whose form is not the usual one.
+    forms: HashMap<usize, Form>,
     pub(super) detail: Detail,
     /// The tables before any entry, which hold the names of dialects and ops.
     first_tables: Tables,
 }
 
 impl<'a, 'd> Entries<'a, 'd> {
-    /// Reads the entries that `detail` calls for. Any other is read when something refers to it.
-    pub(super) fn read_all(
+    /// Reads no entry until something refers to it.
+    pub(super) fn new(
         decoder: &'d mut Decoder,
-        sizes: Reader<'a>,
+        directory: Arc<Directory>,
         section: Reader<'a>,
         detail: Detail,
-    ) -> Result<Entries<'a, 'd>> {
-        let mut entries = Entries::locate(decoder, sizes, section, detail)?;
-        entries.decoder.tables.reserve_entries(entries.attrs.len(), entries.types.len());
-        if detail == Detail::Everything {
-            entries.decoder.intern_all_strings();
-        }
-        // Writers put a child after its first parent, so going backwards few entries have to wait.
-        for slot in (0..entries.states.len()).rev() {
-            let is_wanted = match detail {
-                Detail::Everything => true,
-                Detail::Program => !entries.may_be_call_stack(slot),
-                Detail::Sample { .. } => slot >= entries.attrs.len() || entries.names_file(slot),
-            };
-            if is_wanted {
-                entries.complete(slot)?;
-            }
-        }
-        Ok(entries)
-    }
-
-    /// Finds where each entry lies, and reads none.
-    pub(super) fn locate(
-        decoder: &'d mut Decoder,
-        mut sizes: Reader<'a>,
-        section: Reader<'a>,
-        detail: Detail,
-    ) -> Result<Entries<'a, 'd>> {
-        let attr_count = sizes.count(Tag::AttributeCount)?;
-        let count = attr_count + sizes.count("the number of types")?;
-        limits::check_entries(count)?;
-        let (mut attrs, mut types) = (Vec::with_capacity(attr_count), Vec::new());
-        let (mut starts, mut data) = (Vec::with_capacity(count + 1), section);
-        while starts.len() < count {
-            let (dialect, members) = decoder.group(&mut sizes)?;
-            for slot in (starts.len()..count).take(members) {
-                let (size, coded) = sizes.flagged(Tag::EntrySize)?;
-                starts.push(data.offset() - section.offset());
-                data.part(size, owner(slot, attr_count))?;
-                let form = if coded { Form::Usual } else { Form::Text };
-                match slot < attr_count {
-                    true => attrs.push(Stored { id: Id::new(0), dialect, form }),
-                    false => types.push(Stored { id: Id::new(0), dialect, form }),
-                }
-            }
-        }
-        starts.push(section.rest.len());
-        sizes.finish()?;
-        data.finish()?;
-
-        let names = decoder.layout.dialects.iter().map(|dialect| &decoder.tables[dialect.name]);
-        let known_dialects = names.map(Dialect::find).collect();
-        let (states, stack) = (vec![State::Unread; count], Vec::new());
-        Ok(Entries {
+    ) -> Entries<'a, 'd> {
+        let count = directory.slots().len();
+        Entries {
             first_tables: decoder.tables.clone(),
             decoder,
             section,
-            starts,
-            states,
-            stack,
-            attrs,
-            types,
-            known_dialects,
+            states: vec![State::Unread; count],
+            stack: Vec::new(),
+            read: Vec::new(),
+            attrs: vec![Id::new(0); directory.attrs],
+            types: vec![Id::new(0); count - directory.attrs],
+            forms: HashMap::default(),
+            directory,
             detail,
-        })
+        }
+    }
+
+    /// Reads the entries that the detail calls for, whether or not anything refers to them.
+    pub(super) fn read_ahead(&mut self) -> Result<()> {
+        if self.detail.is_sample() {
+            return self.place_in_each_file().into_iter().try_for_each(|slot| self.complete(slot));
+        }
+        let reads_all = self.detail == Detail::Everything;
+        self.decoder.tables.reserve_entries(self.attrs.len(), self.types.len());
+        if reads_all {
+            self.decoder.intern_all_strings();
+        }
+        // Writers put a child after its first parent, so going backwards few entries have to wait.
+        for slot in (0..self.states.len()).rev() {
+            if reads_all || !self.slot(slot).role.is_in_call_stacks() {
+                self.complete(slot)?;
+            }
+        }
+        if let Detail::Conversion { narrows } = self.detail {
+            self.decoder.layout.call_stacks =
+                self.gather_call_stacks(narrows).ok_or_else(cannot_pass_through)?;
+        }
+        Ok(())
     }
 
     /// The attribute with an index that is in range. If it was passed over, it is read now.
     #[inline]
     pub(super) fn attr_at(&mut self, index: usize) -> Result<AttrId> {
-        self.complete(index).map(|()| self.attrs[index].id)
+        if CallStacks::position(self.attrs[index]).is_some() {
+            // The encoder notices a string that is both a piece and in the tables, but no location.
+            if self.states[index] != State::Done(Kind::BuiltinString) {
+                return Err(cannot_pass_through());
+            }
+            self.states[index] = State::Unread;
+        }
+        self.complete(index).map(|()| self.attrs[index])
     }
 
     /// The same for a type.
     #[inline]
     pub(super) fn type_at(&mut self, index: usize) -> Result<TypeId> {
-        self.complete(self.attrs.len() + index).map(|()| self.types[index].id)
+        self.complete(self.attrs.len() + index).map(|()| self.types[index])
     }
 
-    /// Hands the tables to the layout.
+    /// Hands the tables to the layout, where that is of use.
     pub(super) fn finish(self) {
-        (self.decoder.layout.attrs, self.decoder.layout.types) = (self.attrs, self.types);
+        fn stored<I: Id>(ids: &[I], slots: &[Slot]) -> Vec<Stored<I>> {
+            let stored =
+                |(&id, slot): (&I, &Slot)| Stored { id, dialect: slot.dialect, form: Form::Usual };
+            ids.iter().zip(slots).map(stored).collect()
+        }
+        if self.detail != Detail::Everything && !self.decoder.is_later {
+            return;
+        }
+        let (layout, (attrs, types)) =
+            (&mut self.decoder.layout, self.directory.slots().split_at(self.attrs.len()));
+        (layout.attrs, layout.types) = (stored(&self.attrs, attrs), stored(&self.types, types));
+        for (slot, form) in self.forms {
+            match slot.checked_sub(attrs.len()) {
+                Some(index) => layout.types[index].form = form,
+                None => layout.attrs[slot].form = form,
+            }
+        }
     }
 
     /// Takes the tables, and leaves those from before any entry was read.
     pub(super) fn start_afresh(&mut self) -> Tables {
-        self.states.fill(State::Unread);
-        self.decoder.strings.forget_from(self.first_tables.strings().len());
+        self.read.drain(..).for_each(|slot| self.states[slot as usize] = State::Unread);
+        self.decoder.strings.forget();
         std::mem::replace(&mut self.decoder.tables, self.first_tables.clone())
-    }
-
-    /// The dialect of an entry that is not text, its code, and the bytes after that.
-    #[inline]
-    pub(super) fn glance(&self, slot: usize) -> Option<(Dialect, u64, &'a [u8])> {
-        let (dialect, false) = self.stored(slot) else { return None };
-        let (rest, code) = small_varint(self.reader(slot).rest).ok()?;
-        Some((self.known_dialects[dialect]?, code, rest))
     }
 
     /// Reads an entry and all that it refers to.
@@ -183,11 +180,9 @@ impl<'a, 'd> Entries<'a, 'd> {
         self.states[slot] = State::Waiting;
         raw.children_mut(|child| {
             let child_slot = match child {
-                ChildMut::Attr(attr) => {
-                    std::mem::replace(attr, self.attrs[attr.index()].id).index()
-                }
+                ChildMut::Attr(attr) => std::mem::replace(attr, self.attrs[attr.index()]).index(),
                 ChildMut::Type(ty) => {
-                    self.attrs.len() + std::mem::replace(ty, self.types[ty.index()].id).index()
+                    self.attrs.len() + std::mem::replace(ty, self.types[ty.index()]).index()
                 }
                 ChildMut::Str(_) | ChildMut::Blob(_) => return,
             };
@@ -206,11 +201,11 @@ impl<'a, 'd> Entries<'a, 'd> {
 
     #[inline]
     fn read(&mut self, slot: usize) -> Result<(Raw, Form)> {
-        let (dialect, is_text) = self.stored(slot);
+        let Slot { dialect, is_text, .. } = self.slot(slot);
         if is_text {
             return self.read_text(slot);
         }
-        let Some(dialect) = self.known_dialects[dialect] else { return self.read_opaque(slot) };
+        let Some(dialect) = self.directory.known(dialect) else { return self.read_opaque(slot) };
         match self.read_coded(slot, dialect) {
             Ok(Some(decoded)) => Ok(decoded),
             // Only these two dialects promise that their layouts stay.
@@ -257,6 +252,12 @@ impl<'a, 'd> Entries<'a, 'd> {
         Ok((parsed.map_or_else(|bytes| self.foreign(slot, bytes), Raw::Interned), Form::Text))
     }
 
+    /// Whether an entry that is text spells a location.
+    #[cold]
+    fn may_hold_range(&self, slot: usize) -> bool {
+        memchr::memmem::find(self.reader(slot).rest, b"loc").is_some()
+    }
+
     #[cold]
     fn keep_text(&mut self, slot: usize, entry: Entry) {
         let Reader { rest: [text @ .., 0], source, .. } = self.reader(slot) else { return };
@@ -274,9 +275,9 @@ impl<'a, 'd> Entries<'a, 'd> {
     }
 
     fn foreign(&self, slot: usize, bytes: BlobId) -> Raw {
-        let (dialect, is_text) = self.stored(slot);
-        let foreign =
-            Foreign { dialect: self.decoder.layout.dialects[dialect].name, bytes, is_text };
+        let Slot { dialect, is_text, .. } = self.slot(slot);
+        let dialect = self.decoder.layout.dialects[usize::from(dialect)].name;
+        let foreign = Foreign { dialect, bytes, is_text };
         match slot < self.attrs.len() {
             true => Raw::Attr(Attr::Foreign(foreign)),
             false => Raw::Type(Type::Foreign(foreign)),
@@ -285,10 +286,14 @@ impl<'a, 'd> Entries<'a, 'd> {
 
     #[inline]
     fn intern(&mut self, slot: usize, raw: Raw, form: Form) -> Result<()> {
-        let vhlo = self.known_dialects[self.stored(slot).0] == Some(Dialect::Vhlo);
+        let vhlo = self.directory.known(self.slot(slot).dialect) == Some(Dialect::Vhlo);
         // A type differs from its raised twin only in a flag, so the twin is made at once if wanted.
-        let stays_vhlo = vhlo && self.detail == Detail::Everything;
+        let stays_vhlo = vhlo && self.detail.is_thorough();
+        let narrows = self.detail == Detail::Conversion { narrows: true };
         let entry = match raw {
+            Raw::Interned(_) if narrows && self.may_hold_range(slot) => {
+                return Err(cannot_pass_through());
+            }
             Raw::Interned(entry) => entry,
             Raw::Type(ty @ Type::Foreign(_)) => self.decoder.tables.ty(ty).into(),
             Raw::Type(ty @ Type::Buffer { .. }) => self.decoder.tables.type_in(vhlo, ty).into(),
@@ -298,6 +303,10 @@ impl<'a, 'd> Entries<'a, 'd> {
             Raw::Attr(mut attr) => {
                 self.check(&mut attr, vhlo).map_err(|problem| self.fault(slot, problem))?;
                 match attr {
+                    Attr::Location(mut location) if narrows => {
+                        location.narrow();
+                        self.decoder.tables.location(location)
+                    }
                     Attr::Location(location) => self.decoder.tables.distinct_location(location),
                     attr => self.decoder.tables.attr_in(vhlo, attr),
                 }
@@ -307,10 +316,16 @@ impl<'a, 'd> Entries<'a, 'd> {
         if form == Form::Text {
             self.keep_text(slot, entry);
         }
+        if !self.detail.is_thorough() {
+            self.read.push(slot as u32);
+        }
+        if form != Form::Usual {
+            self.forms.insert(slot, form);
+        }
         let tables = &self.decoder.tables;
         self.states[slot] = State::Done(match entry {
             Entry::Attr(id) => {
-                self.attrs[slot] = Stored { id, form, ..self.attrs[slot] };
+                self.attrs[slot] = id;
                 match tables[id] {
                     Attr::String(_) if !tables.is_vhlo(id) => Kind::BuiltinString,
                     _ if self.is_location(id) => Kind::Location,
@@ -318,8 +333,7 @@ impl<'a, 'd> Entries<'a, 'd> {
                 }
             }
             Entry::Type(id) => {
-                let stored = &mut self.types[slot - self.attrs.len()];
-                (stored.id, stored.form) = (id, form);
+                self.types[slot - self.attrs.len()] = id;
                 Kind::Other
             }
         });
@@ -342,20 +356,15 @@ impl<'a, 'd> Entries<'a, 'd> {
         }
     }
 
-    /// The index of a slot's dialect, and whether the entry is text.
     #[inline]
-    fn stored(&self, slot: usize) -> (usize, bool) {
-        let (dialect, form) = match slot.checked_sub(self.attrs.len()) {
-            Some(index) => (self.types[index].dialect, self.types[index].form),
-            None => (self.attrs[slot].dialect, self.attrs[slot].form),
-        };
-        (dialect.into(), form == Form::Text)
+    pub(super) fn slot(&self, slot: usize) -> Slot {
+        self.directory.slots()[slot]
     }
 
     #[inline]
-    fn reader(&self, slot: usize) -> Reader<'a> {
-        let bytes = &self.section.rest[self.starts[slot]..self.starts[slot + 1]];
-        self.section.source.reader(bytes, owner(slot, self.attrs.len()))
+    pub(super) fn reader(&self, slot: usize) -> Reader<'a> {
+        let bytes = &self.section.rest[self.directory.span(slot)];
+        self.section.source.reader(bytes, self.directory.owner(slot))
     }
 
     #[cold]
@@ -389,7 +398,7 @@ impl<'a, 'd> Entries<'a, 'd> {
         const LONGEST_SCALAR: usize = 32;
         let slot = self.attrs.len() + raw.index();
         if matches!(self.states[slot], State::Done(_)) {
-            return self.decoder.tables.as_scalar(self.types[raw.index()].id);
+            return self.decoder.tables.as_scalar(self.types[raw.index()]);
         }
         match (self.reader(slot).rest.len() <= LONGEST_SCALAR).then(|| self.read(slot))?.ok()?.0 {
             Raw::Type(Type::Scalar(scalar)) => Some(scalar),
@@ -399,11 +408,9 @@ impl<'a, 'd> Entries<'a, 'd> {
     }
 }
 
-fn owner(slot: usize, attr_count: usize) -> Owner {
-    match slot.checked_sub(attr_count) {
-        Some(index) => Owner::Entry(Table::Types, index as u32),
-        None => Owner::Entry(Table::Attrs, slot as u32),
-    }
+#[cold]
+fn cannot_pass_through() -> Error {
+    Error::unsupported("the call stacks cannot be passed through")
 }
 
 impl Raw {

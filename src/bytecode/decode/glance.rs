@@ -1,23 +1,44 @@
 //! What the first bytes of table entries tell, before any of them is decoded.
 
+use foldhash::HashSet;
+
+use super::directory::{Role, Slot};
 use super::entries::Entries;
-use super::primitives::varint;
+use super::primitives::{small_varint, varint};
 use crate::bytecode::codes::{attr, ty};
-use crate::dialect::Dialect::{Builtin, Vhlo};
+use crate::dialect::Dialect::{self, Builtin, Vhlo};
 use crate::dialect::{attr_twin, type_twin};
 use crate::text::LONGEST_INLINE_TUPLE;
 
 impl Entries<'_, '_> {
-    /// Whether the entry is of a kind that only the source locations of ops need, as a rule.
+    /// The dialect of an entry that is not text, its code, and the bytes after that.
     #[inline]
-    pub(super) fn may_be_call_stack(&self, slot: usize) -> bool {
-        matches!(self.builtin_attr(slot), Some((attr::NAME | attr::CALL_SITE | attr::STRING, _)))
+    fn glance(&self, slot: usize) -> Option<(Dialect, u64, &[u8])> {
+        let Slot { dialect, is_text: false, .. } = self.slot(slot) else { return None };
+        let (rest, code) = small_varint(self.reader(slot).rest).ok()?;
+        Some((self.directory.known(dialect)?, code, rest))
     }
 
-    /// Whether the entry is a place in a source file.
-    #[inline]
-    pub(super) fn names_file(&self, slot: usize) -> bool {
-        matches!(self.builtin_attr(slot), Some((attr::POINT | attr::RANGE, _)))
+    /// The slot of one location in each source file.
+    pub(super) fn place_in_each_file(&self) -> Vec<usize> {
+        let mut files = HashSet::default();
+        let slots = self.directory.slots().iter().zip(0..);
+        let places = slots.filter(|(slot, _)| slot.role == Role::Place).map(|(_, slot)| slot);
+        places.filter(|&slot| files.insert(numbers(self.reader(slot).rest).nth(1))).collect()
+    }
+
+    /// The index of the element type, if the type with this index is a plain tensor of known size.
+    pub(super) fn element_of_static_tensor(&self, index: usize) -> Option<usize> {
+        const TENSOR: u64 = type_twin::TENSOR.code;
+        let ((Builtin, ty::TENSOR, rest) | (Vhlo, TENSOR, rest)) =
+            self.glance(self.attrs.len() + index)?
+        else {
+            return None;
+        };
+        let mut numbers = numbers(rest);
+        // In zigzag encoding, an even number is not negative.
+        let is_static = (0..numbers.next()?).all(|_| numbers.next().is_some_and(|it| it % 2 == 0));
+        numbers.next().filter(|&element| is_static && element < self.types.len())
     }
 
     /// Whether the entry is a name with no place in it, as JAX gives the arguments of a function.
@@ -33,7 +54,8 @@ impl Entries<'_, '_> {
         const ARRAY: u64 = attr_twin::ARRAY.code;
         const DICTIONARY: u64 = attr_twin::DICTIONARY.code;
         const TUPLE: u64 = type_twin::TUPLE.code;
-        (0..self.states.len()).all(|slot| {
+        let slots = self.directory.slots().iter().zip(0..);
+        slots.filter(|(slot, _)| slot.role == Role::Other).all(|(_, slot)| {
             let Some((dialect, code, rest)) = self.glance(slot) else { return false };
             match (slot < self.attrs.len(), dialect, code) {
                 (true, Builtin, attr::ARRAY | attr::DICTIONARY)
@@ -57,7 +79,7 @@ impl Entries<'_, '_> {
 
     /// The code of a builtin attribute, and what follows that.
     #[inline]
-    pub(super) fn builtin_attr(&self, slot: usize) -> Option<(u64, &[u8])> {
+    fn builtin_attr(&self, slot: usize) -> Option<(u64, &[u8])> {
         match (slot < self.attrs.len()).then(|| self.glance(slot))?? {
             (Builtin, code, rest) => Some((code, rest)),
             _ => None,

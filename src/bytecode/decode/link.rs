@@ -1,12 +1,13 @@
 //! Reads the tables and the ops side by side, then turns the ops' indices into ids.
 
+use super::directory::Directory;
 use super::entries::{Entries, Kind, State};
 use super::field::Tag;
 use super::ops::{self, Choice, OP_SIZE, RawHead, RawOps, Sizes};
 use super::reader::{Reader, Source};
 use super::sample::Sampler;
 use super::unlisted::Unlisted;
-use super::{Decoder, Detail};
+use super::{Decoder, Detail, outline};
 use crate::base::{Error, Id, IdVec, Result, threads};
 use crate::dialect::OpKind;
 use crate::ir::{AttrId, Body, HeadId, Location, Name};
@@ -21,19 +22,33 @@ impl Decoder {
     ) -> Result<Body> {
         let sizes = self.sizes(entry_sizes, records.len())?;
         let (input, Reader { rest, owner, .. }) = (section.source.bytes, section);
-        let choice = match detail {
-            Detail::Sample { .. } => Choice::Sample(Sampler::new(self, sizes)),
-            _ => Choice::All,
+        let sampler = detail.is_sample().then(|| Sampler::new(self, sizes));
+        let read_ops = |choice| {
+            ops::read(Source::new(input, None).reader(rest, owner), sizes, choice, sampler.clone())
         };
-        let read_entries = |decoder| Entries::read_all(decoder, entry_sizes, entries, detail);
-        // An observer is told of one field at a time.
+        let read_entries = |decoder| {
+            let decoder: &mut Decoder = decoder;
+            let directory = Directory::read(decoder, entry_sizes, entries)?;
+            let mut entries = Entries::new(decoder, directory.into(), entries, detail);
+            entries.read_ahead().map(|()| entries)
+        };
+        let count = rest.len() / OP_SIZE;
         let (mut entries, raw) = if section.source.is_observed() {
-            (read_entries(self)?, ops::read(section, sizes, choice))
+            // An observer is told of one field at a time.
+            (read_entries(self)?, ops::read(section, sizes, Choice::All, None))
+        } else if let Some(sampler) = &sampler {
+            // A sample needs so few entries that their thread has time for some of the ops.
+            let middle = rest.len() / 8 * 5;
+            let (front, (entries, back)) = threads::join(
+                count,
+                || read_ops(Choice::Run { bytes: 0..middle }),
+                || (read_entries(self), outline::sample_from(section, sizes, middle, sampler)),
+            );
+            let join = |back: Result<_>| front?.followed_by(back?);
+            (entries?, back.map_or_else(|| read_ops(Choice::All), join))
         } else {
-            let read_ops =
-                || ops::read(Source::new(input, None).reader(rest, owner), sizes, choice);
             let (raw, entries) =
-                threads::join(rest.len() / OP_SIZE, read_ops, || read_entries(self));
+                threads::join(count, || read_ops(Choice::All), || read_entries(self));
             (entries?, raw)
         };
         let body = raw.and_then(|raw| entries.link(raw, records, section.offset()));
@@ -62,7 +77,9 @@ impl Entries<'_, '_> {
         let RawOps { mut body, heads, isolated, use_orders, left_out } = raw;
         let layout = &mut self.decoder.layout;
         (layout.isolated, layout.use_orders, layout.left_out) = (isolated, use_orders, left_out);
-        self.decoder.tables.reserve_heads(heads.len());
+        if !self.detail.is_sample() {
+            self.decoder.tables.reserve_heads(heads.len());
+        }
         // A function without a body has its types nowhere but in its head.
         let has_bodies = || body.regions.iter().all(|blocks| !blocks.is_empty());
         let mut unlisted = match self.detail {
@@ -78,6 +95,10 @@ impl Entries<'_, '_> {
         });
         let heads = heads.collect::<Result<IdVec<HeadId, _>>>()?;
 
+        if self.detail.is_sample() {
+            self.link_sample(&mut body, &heads, unlisted.and_then(|it| it.start))?;
+            return Ok(body);
+        }
         let mut unknown = None;
         for op in body.ops.iter_mut() {
             let location = self.location_at(op.location.index(), &mut unknown);
@@ -85,11 +106,8 @@ impl Entries<'_, '_> {
             op.head = heads[op.head];
         }
         for argument in body.blocks.iter_mut().flat_map(|block| &mut block.locations) {
-            if self.is_bare_name(argument.index()) {
-                self.attr_at(argument.index())?;
-            }
-            let location = self.location_at(argument.index(), &mut unknown);
-            *argument = location.map_err(|error| error.at(base))?;
+            *argument =
+                self.argument_location(argument.index(), &mut unknown).map_err(|it| it.at(base))?;
         }
         for ty in body.types.iter_mut() {
             *ty = self.type_at(ty.index())?;
@@ -121,7 +139,7 @@ impl Entries<'_, '_> {
             }
             _ => return self.own_head(head, records),
         };
-        let likeness = unlisted.likeness(op, head, record);
+        let likeness = unlisted.likeness(op, head, record, offset as u32);
         if let Some(&shared) = likeness.as_ref().and_then(|it| unlisted.heads.get(it)) {
             return Ok(shared);
         }
@@ -131,12 +149,24 @@ impl Entries<'_, '_> {
         Ok(own)
     }
 
+    /// The name of an argument is read even where call stacks are not.
+    pub(super) fn argument_location(
+        &mut self,
+        index: usize,
+        unknown: &mut Option<AttrId>,
+    ) -> Result<AttrId> {
+        if !self.detail.is_thorough() && self.is_bare_name(index) {
+            self.attr_at(index)?;
+        }
+        self.location_at(index, unknown)
+    }
+
     /// A location that was omitted or skipped becomes `unknown`, which is made when first needed.
     #[inline]
     fn location_at(&mut self, index: usize, unknown: &mut Option<AttrId>) -> Result<AttrId> {
-        match self.attrs.get(index).map(|stored| (stored, self.states[index])) {
-            Some((stored, State::Done(Kind::Location))) => Ok(stored.id),
-            Some((_, State::Done(_))) => Err(not_a_location(index)),
+        match self.states[..self.attrs.len()].get(index) {
+            Some(State::Done(Kind::Location)) => Ok(self.attrs[index]),
+            Some(State::Done(_)) => Err(not_a_location(index)),
             _ => {
                 Ok(*unknown.get_or_insert_with(|| self.decoder.tables.location(Location::Unknown)))
             }

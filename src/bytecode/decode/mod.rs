@@ -4,6 +4,8 @@
 //! data stay in the input.
 
 mod attributes;
+mod call_stacks;
+mod directory;
 mod entries;
 mod field;
 mod glance;
@@ -11,6 +13,7 @@ mod heads;
 mod link;
 mod names;
 mod ops;
+mod outline;
 mod parts;
 mod primitives;
 mod reader;
@@ -38,6 +41,12 @@ use crate::ir::{Program, StrId, Tables};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Detail {
     Everything,
+    /// What a program needs that is only retargeted and encoded afresh. Its ops' locations may be
+    /// [passed through](super::call_stacks), so nothing may look at them. Ranges of lines and columns
+    /// become points if it `narrows`. It can fail for an unusual file, and need not say why.
+    Conversion {
+        narrows: bool,
+    },
     /// What a program needs that is about to be raised. The ops' call stacks are neither checked
     /// nor kept, most types come unversioned already, and the layout is of no use.
     Program,
@@ -54,6 +63,11 @@ impl Detail {
 
     fn is_sample(self) -> bool {
         matches!(self, Detail::Sample { .. })
+    }
+
+    /// Whether the program will be written again, so that all of the file is checked.
+    fn is_thorough(self) -> bool {
+        matches!(self, Detail::Everything | Detail::Conversion { .. })
     }
 }
 
@@ -85,12 +99,13 @@ pub(crate) fn strings(input: &Bytes) -> Result<Vec<Bytes>> {
     let read = || {
         let mut file = source.file();
         sections::header(&mut file)?;
-        Ok(Strings::read(Sections::read(file)?.required(Section::Strings)?)?.into_bytes())
+        Ok(Strings::read(Sections::read(file)?.required(Section::Strings)?, true)?.into_bytes())
     };
     read().map_err(|error: Error| error.within(input))
 }
 
 /// What has been decoded so far.
+#[derive(Clone)]
 struct Decoder {
     header: Header,
     /// Whether the file declares a later StableHLO, so that what has no row is new and not damage.
@@ -104,7 +119,7 @@ struct Decoder {
 
 fn run<'a>(source: &'a Source<'a>, detail: Detail) -> Result<(Program, Header, Layout)> {
     let read = || {
-        let (mut decoder, sections) = open(source)?;
+        let (mut decoder, sections) = open(source, detail)?;
         let resources = decoder.resources(&sections)?;
         let (sizes, entries) =
             (sections.required(Section::EntrySizes)?, sections.required(Section::Entries)?);
@@ -129,11 +144,11 @@ fn run<'a>(source: &'a Source<'a>, detail: Detail) -> Result<(Program, Header, L
 }
 
 /// Reads the header, the frames of the sections, the strings and the names.
-fn open<'a>(source: &'a Source<'a>) -> Result<(Decoder, Sections<'a>)> {
+fn open<'a>(source: &'a Source<'a>, detail: Detail) -> Result<(Decoder, Sections<'a>)> {
     let mut file = source.file();
     let header = sections::header(&mut file)?;
     let sections = Sections::read(file)?;
-    let strings = Strings::read(sections.required(Section::Strings)?)?;
+    let strings = Strings::read(sections.required(Section::Strings)?, detail.is_thorough())?;
     let mut decoder = Decoder::new(header, strings);
     decoder.layout.sections = sections.order();
     decoder.dialects(sections.required(Section::Dialects)?)?;

@@ -1,9 +1,13 @@
 //! The string section, and the dialect section with its op names.
 
+use std::ops::Range;
+
+use foldhash::HashMap;
+
 use super::field::{Label, Owner, Table, Tag};
 use super::reader::Reader;
 use super::{Decoder, not_in_vhlo, sections};
-use crate::base::{Bytes, Error, Id, Result, limits};
+use crate::base::{Bytes, Error, Result, limits, threads};
 use crate::bytecode::Section;
 use crate::bytecode::codes::since;
 use crate::bytecode::layout::{StoredDialect, StoredOpName};
@@ -11,70 +15,89 @@ use crate::dialect::{Dialect, OpName};
 use crate::ir::{ForeignOp, Name, StrId};
 
 /// The string table. Most of it belongs to call stacks, so a string is interned only on demand.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Strings {
     /// The strings, each with the NUL byte that ends it.
-    data: Bytes,
+    pub(super) data: Bytes,
     /// Where each starts in `data`, and where the last one ends.
     starts: Vec<usize>,
-    ids: Vec<Option<StrId>>,
+    /// The id of each string, once all have been interned.
+    all: Vec<StrId>,
+    /// Until then, those that have been asked for.
+    some: HashMap<usize, StrId>,
 }
 
 impl Strings {
     /// The lengths come first, last string first. Each counts the NUL that ends its string.
-    pub(super) fn read(mut section: Reader<'_>) -> Result<Strings> {
+    /// Checking for those reads the whole table, so a large one is checked only if it `is_thorough`.
+    pub(super) fn read(mut section: Reader<'_>, is_thorough: bool) -> Result<Strings> {
         let mut starts = section.list(|r| r.count(Tag::StringLength))?.into_vec();
         limits::check_entries(starts.len())?;
         starts.reverse();
+        let checks = is_thorough || !threads::pay_for(starts.len());
         let (data, mut end) = (section.source.bytes.share(section.rest), 0);
         for (index, start) in starts.iter_mut().enumerate() {
             let len = std::mem::replace(start, end);
             let mut entry = section.part(len as u64, Owner::Entry(Table::Strings, index as u32))?;
-            if entry.bytes("a string", len)?.last() != Some(&0) {
+            if entry.bytes("a string", len)?.last().is_none_or(|last| checks && *last != 0) {
                 let problem = format!("string {index} does not end with a NUL byte");
                 return Err(Error::malformed(problem).at(entry.offset() - 1));
             }
             end += len;
         }
         section.finish()?;
-        let ids = vec![None; starts.len()];
         starts.push(end);
-        Ok(Strings { data, starts, ids })
+        Ok(Strings { data, starts, ..Strings::default() })
     }
 
     /// A table whose strings have been interned already.
     pub(super) fn of(ids: impl IntoIterator<Item = StrId>) -> Strings {
-        Strings { ids: ids.into_iter().map(Some).collect(), ..Strings::default() }
+        Strings { all: ids.into_iter().collect(), ..Strings::default() }
     }
 
-    /// Forgets the ids of the strings that were interned after the first `kept`.
-    pub(super) fn forget_from(&mut self, kept: usize) {
-        self.ids.iter_mut().for_each(|id| *id = id.filter(|id| id.index() < kept));
+    /// Forgets the ids, for tables that start afresh.
+    pub(super) fn forget(&mut self) {
+        self.some.clear();
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.starts.len().saturating_sub(1).max(self.all.len())
+    }
+
+    /// Where a string lies in `data`.
+    #[inline]
+    pub(super) fn span(&self, index: usize) -> Range<usize> {
+        self.starts[index]..self.starts[index + 1] - 1
     }
 
     pub(super) fn into_bytes(self) -> Vec<Bytes> {
-        self.starts.windows(2).map(|pair| self.data.slice(pair[0]..pair[1] - 1)).collect()
+        (0..self.len()).map(|index| self.data.slice(self.span(index))).collect()
     }
 }
 
 impl Decoder {
-    /// The string with this index, if there is one.
+    /// The string with an index that is in range.
     #[inline]
-    pub(super) fn string_at(&mut self, index: usize) -> Option<StrId> {
-        let Strings { data, starts, ids } = &mut self.strings;
-        let span = || starts[index]..starts[index + 1] - 1;
-        Some(*ids.get_mut(index)?.get_or_insert_with(|| self.tables.shared_str(data, span())))
+    fn string_at(&mut self, index: usize) -> StrId {
+        if let Some(&id) = self.strings.all.get(index) {
+            return id;
+        }
+        let (span, Strings { data, some, .. }) = (self.strings.span(index), &mut self.strings);
+        *some.entry(index).or_insert_with(|| self.tables.shared_str(data, span))
     }
 
     pub(super) fn string(&mut self, reader: &mut Reader<'_>, what: impl Label) -> Result<StrId> {
-        let index = reader.index(what, Table::Strings, self.strings.ids.len())?;
-        Ok(self.string_at(index).expect("the index is in range"))
+        reader.index(what, Table::Strings, self.strings.len()).map(|index| self.string_at(index))
     }
 
     /// Gives the layout the whole table.
     pub(super) fn intern_all_strings(&mut self) {
-        self.tables.reserve_strings(self.strings.ids.len());
-        self.layout.strings = (0..).map_while(|index| self.string_at(index)).collect();
+        let Decoder { strings, tables, layout, .. } = self;
+        tables.reserve_strings(strings.len());
+        for index in strings.all.len()..strings.len() {
+            strings.all.push(tables.shared_str(&strings.data, strings.span(index)));
+        }
+        layout.strings.clone_from(&strings.all);
     }
 
     pub(super) fn dialects(&mut self, mut section: Reader<'_>) -> Result<()> {
@@ -141,7 +164,7 @@ impl Decoder {
         if !self.has(flagged_since) {
             return Ok((self.string(section, what)?, None));
         }
-        let (index, flag) = section.flagged_index(what, Table::Strings, self.strings.ids.len())?;
-        Ok((self.string_at(index).expect("the index is in range"), Some(flag)))
+        let (index, flag) = section.flagged_index(what, Table::Strings, self.strings.len())?;
+        Ok((self.string_at(index), Some(flag)))
     }
 }

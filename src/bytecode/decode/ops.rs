@@ -3,6 +3,7 @@
 //! It needs nothing of the tables but their sizes, so it can be read while they are. The body holds
 //! the file's indices in place of ids until it is [linked](super::link).
 
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 use foldhash::HashMap;
@@ -34,10 +35,10 @@ pub(super) struct Sizes {
 /// Which ops to build.
 pub(super) enum Choice {
     All,
-    Sample(Sampler),
     /// Those directly in the root, without the regions that can be skipped by their length.
     Outline,
-    /// Those in these bytes of the section. The root must have one block, which defines no value.
+    /// Those directly in the root that start in these bytes of the section, and all inside them. An
+    /// [outline](super::outline) tells where one starts, and whether they can be read alone.
     Run {
         bytes: Range<usize>,
     },
@@ -55,16 +56,28 @@ pub(super) struct RawOps {
 }
 
 /// The indices of a name, a dictionary and a record.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct RawHead {
     pub(super) name: u32,
     pub(super) dictionary: Option<u32>,
     pub(super) record: Option<u32>,
 }
 
+impl Hash for RawHead {
+    /// A part hashes most of its ops, and one number is quicker than five.
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let [dictionary, record] = [self.dictionary, self.record].map(|it| it.unwrap_or(u32::MAX));
+        state.write_u128(
+            u128::from(self.name) << 64 | u128::from(dictionary) << 32 | u128::from(record),
+        );
+    }
+}
+
 struct Ops {
     sizes: Sizes,
     choice: Choice,
+    sampler: Option<Sampler>,
     /// How many regions are open.
     depth: usize,
     raw: RawOps,
@@ -94,20 +107,27 @@ struct Scope {
     blocks: usize,
 }
 
-pub(super) fn read(mut section: Reader<'_>, sizes: Sizes, choice: Choice) -> Result<RawOps> {
+/// With a `sampler`, it builds only a sample of the chosen ops.
+pub(super) fn read(
+    mut section: Reader<'_>,
+    sizes: Sizes,
+    choice: Choice,
+    sampler: Option<Sampler>,
+) -> Result<RawOps> {
     let (base, room) = (section.offset(), section.rest.len());
     limits::check_entries(room / 4)?;
     if section.flagged(Tag::TopOpCount)? != (1, false) {
         return Err(Error::unsupported("the file does not hold exactly one op at its top").at(base));
     }
     let (bytes, records) = match &choice {
-        Choice::All | Choice::Sample(_) => (room, sizes.records),
-        Choice::Outline => (0, 0),
-        Choice::Run { bytes } => (bytes.len(), 0),
+        Choice::Run { bytes } if sampler.is_none() => (bytes.len(), 0),
+        Choice::Outline => (0, sizes.records),
+        _ => (room, sizes.records),
     };
     let mut ops = Ops {
         sizes,
         choice,
+        sampler,
         depth: 0,
         raw: RawOps::default(),
         builder: Builder::default(),
@@ -123,7 +143,7 @@ pub(super) fn read(mut section: Reader<'_>, sizes: Sizes, choice: Choice) -> Res
     ops.builder.reserve(bytes / OP_SIZE + bytes / 64);
     ops.op(&mut section, &mut Scope { first: 0, next: 0, blocks: 1 })?;
     section.finish()?;
-    if let Choice::Sample(sampler) = ops.choice {
+    if let Some(sampler) = ops.sampler {
         ops.raw.left_out = sampler.finish();
     }
     Ok(RawOps { body: ops.builder.finish()?, ..ops.raw })
@@ -137,11 +157,11 @@ impl Ops {
     fn op(&mut self, r: &mut Reader<'_>, scope: &mut Scope) -> Result<()> {
         let start = r.offset();
         let offset = offset_in_section(start, self.base);
-        let name = r.index(Tag::OpName, Table::OpNames, self.sizes.op_names)?;
+        let name = r.small_index(Tag::OpName, Table::OpNames, self.sizes.op_names)?;
         let parts = r.byte(Tag::OpParts)?;
         let has = |part: u8| parts & part != 0;
         let location = self.location(r)?;
-        let is_routine = matches!(&self.choice, Choice::Sample(it) if it.is_routine(name, parts));
+        let is_routine = self.sampler.as_ref().is_some_and(|it| it.is_routine(name, parts));
         let mut head = self.raw_head(r, name, parts)?;
         head.record = head.record.filter(|_| !is_routine);
         let head = self.intern(head, start);
@@ -177,7 +197,7 @@ impl Ops {
             let (types, use_orders) = (self.results.clone(), std::mem::take(&mut self.use_orders));
             self.regions(r, scope.first)?;
             self.use_orders = use_orders;
-            if let (Choice::Sample(sampler), 1) = (&mut self.choice, self.depth) {
+            if let (Some(sampler), 1) = (&mut self.sampler, self.depth) {
                 sampler.end_function(offset);
             }
             self.builder.close_op(head, location, types)
@@ -193,8 +213,8 @@ impl Ops {
     /// Builds the op at hand if the sample needs it. Gives its results, or what stands in for them.
     #[inline]
     fn routine_op(&mut self, head: HeadId, location: AttrId, start: usize) -> IdRange<ValueId> {
-        let Ops { choice, builder, raw, operands, results, use_orders, base, .. } = self;
-        let Choice::Sample(sampler) = choice else { unreachable!("only a sample has such ops") };
+        let Ops { sampler, builder, raw, operands, results, use_orders, base, .. } = self;
+        let sampler = sampler.as_mut().expect("only a sample has such ops");
         use_orders.clear();
         let (RawHead { name, .. }, first_start) = raw.heads[head];
         let types = operands.iter().map(|&value| builder.body().types[value]);
@@ -307,11 +327,10 @@ impl Ops {
         let (Choice::Run { bytes }, 1) = (&self.choice, self.depth) else {
             return (0..ops).try_for_each(|_| self.op(r, scope));
         };
-        let mut run = *r;
-        run.part((self.base + bytes.start - r.offset()) as u64, r.owner)?;
-        let mut run = run.part(bytes.len() as u64, r.owner)?;
-        while !run.rest.is_empty() {
-            self.op(&mut run, scope)?;
+        let end = self.base + bytes.end;
+        r.part((self.base + bytes.start).saturating_sub(r.offset()) as u64, r.owner)?;
+        while r.offset() < end && !r.rest.is_empty() {
+            self.op(r, scope)?;
         }
         r.part(r.rest.len() as u64, r.owner).map(drop)
     }

@@ -5,15 +5,19 @@
 //! no lock and little memory, and the first is ready long before the whole would be.
 
 use std::ops::Range;
+use std::sync::Arc;
 
+use super::directory::Directory;
 use super::entries::Entries;
 use super::ops::{self, Choice, Sizes};
+use super::outline::Outline;
 use super::reader::{Reader, Source};
-use super::{Detail, open};
-use crate::base::{Bytes, Error, Result};
+use super::sections::{self, Sections};
+use super::{Decoder, Detail, open};
+use crate::base::{Bytes, Result};
 use crate::bytecode::Section;
 use crate::dialect::OpKind;
-use crate::ir::{Body, Name, Program};
+use crate::ir::{Name, Program};
 
 /// How many bytes of the IR section a part has at least. That is about 8,000 ops, whose tables and
 /// text stay in the CPU's cache.
@@ -23,7 +27,7 @@ const MOST_PARTS: usize = 256;
 
 /// A module that can be read in parts, with the same outcome as in one piece.
 pub(crate) struct Parts {
-    input: Bytes,
+    file: File,
     /// The ops directly in the module, as offsets in the IR section. A last one marks its end.
     starts: Vec<usize>,
     /// Each part, as positions in `starts`.
@@ -43,53 +47,67 @@ impl Parts {
     }
 
     fn scan(input: &Bytes, function: Option<&[u8]>) -> Option<(Parts, Program)> {
-        let scanned = with_reader(input, |reader| {
-            let len = reader.section.rest.len();
-            if !reader.entries.are_plain() {
-                return Ok(None);
-            }
-            let raw = ops::read(reader.section, reader.sizes, Choice::Outline)?;
-            let names = &reader.entries.decoder.layout.op_names;
-            let root = names[raw.heads[raw.body[raw.body.root()].head].0.name as usize].name;
-            if !matches!(root, Name::Known(it) if it.kind == OpKind::Module) || !is_flat(&raw.body)
-            {
-                return Ok(None);
-            }
-            let starts = raw.body.children(raw.body.root()).map(|op| raw.body[op].offset as usize);
-            let starts = Vec::from_iter(starts.chain([len]));
-            let runs = runs(&starts, PART.max(len / MOST_PARTS));
-            let mut bytes = starts[0]..starts[0];
-            if let Some(name) = function {
-                let outline = reader.link(raw)?;
-                let Some(found) = outline.functions().find(|it| it.name == name) else {
-                    return Ok(None);
-                };
-                let start = outline.body[found.op].offset as usize;
-                bytes = start..starts[starts.partition_point(|&it| it <= start)];
-            }
-            Ok(Some((Parts { input: input.clone(), starts, runs }, reader.read(bytes)?)))
-        });
-        scanned.ok().flatten().flatten().filter(|(parts, _)| parts.len() > 1)
+        let file = File::open(input)?;
+        let scanned = file.with_reader(|reader| Ok(reader.scan(function)));
+        let (starts, runs, program) = scanned.ok()??;
+        Some((Parts { file, starts, runs }, program))
     }
 
     pub(crate) fn len(&self) -> usize {
         self.runs.len()
     }
 
-    /// Gives `work` every `step`-th part from the `first` on, each inside a copy of the module op.
+    /// Gives `work` each part that `next` names, inside a copy of the module op, until one is past
+    /// the last.
     pub(crate) fn read_each(
         &self,
-        first: usize,
-        step: usize,
+        next: &dyn Fn() -> usize,
         mut work: impl FnMut(Program) -> Result<()>,
     ) -> Result<()> {
-        let read = with_reader(&self.input, |reader| {
-            self.runs.iter().skip(first).step_by(step).try_for_each(|run| {
+        self.file.with_reader(|reader| {
+            std::iter::from_fn(|| self.runs.get(next())).try_for_each(|run| {
                 let part = reader.read(self.starts[run.start]..self.starts[run.end]);
-                work(part.map_err(|error| super::damaged(error, &self.input))?)
+                work(part.map_err(|error| super::damaged(error, &self.file.input))?)
             })
-        });
-        read?.ok_or_else(|| Error::malformed("the file changed while it was read"))
+        })
+    }
+}
+
+/// What all threads share: the file, its names, and where its strings and entries lie.
+struct File {
+    input: Bytes,
+    decoder: Decoder,
+    directory: Arc<Directory>,
+}
+
+impl File {
+    /// Gives `None` if the module is too small for parts, or has resources or unknown ops.
+    fn open(input: &Bytes) -> Option<File> {
+        let source = Source::new(input, None);
+        let (mut decoder, sections) = open(&source, Detail::Program).ok()?;
+        let is_known = decoder.layout.op_names.iter().all(|it| matches!(it.name, Name::Known(_)));
+        if sections.get(Section::Ops)?.rest.len() < 2 * PART
+            || decoder.is_later
+            || !is_known
+            || decoder.resources(&sections).ok()?.iter().any(|group| !group.resources.is_empty())
+        {
+            return None;
+        }
+        let (sizes, entries) =
+            (sections.get(Section::EntrySizes)?, sections.get(Section::Entries)?);
+        let directory = Directory::read(&decoder, sizes, entries).ok()?.into();
+        Some(File { input: input.clone(), decoder, directory })
+    }
+
+    fn with_reader<T>(&self, work: impl FnOnce(&mut PartReader<'_, '_>) -> Result<T>) -> Result<T> {
+        let (source, mut decoder) = (Source::new(&self.input, None), self.decoder.clone());
+        let mut file = source.file();
+        let sections = sections::header(&mut file).and_then(|_| Sections::read(file))?;
+        let (section, records) = (sections.required(Section::Ops)?, decoder.records(&sections)?);
+        let sizes = decoder.sizes(sections.required(Section::EntrySizes)?, records.len())?;
+        let (directory, entries) = (self.directory.clone(), sections.required(Section::Entries)?);
+        let entries = Entries::new(&mut decoder, directory, entries, Detail::Program);
+        work(&mut PartReader { entries, section, records: &records, sizes })
     }
 }
 
@@ -102,9 +120,29 @@ struct PartReader<'a, 'd> {
 }
 
 impl PartReader<'_, '_> {
-    /// The module with only the ops that lie in these bytes of the section.
+    /// The starts and the runs of the parts, and the module with no op but `function` in it.
+    fn scan(
+        &mut self,
+        function: Option<&[u8]>,
+    ) -> Option<(Vec<usize>, Vec<Range<usize>>, Program)> {
+        let Outline { ops, starts } = Outline::read(self.section, self.sizes)?;
+        let runs = runs(&starts, PART.max(self.section.rest.len() / MOST_PARTS));
+        let root = ops.heads[ops.body[ops.body.root()].head].0.name as usize;
+        let root = self.entries.decoder.layout.op_names[root].name;
+        let is_module = matches!(root, Name::Known(it) if it.kind == OpKind::Module);
+        (is_module && runs.len() > 1 && self.entries.are_plain()).then_some(())?;
+        let mut bytes = starts[0]..starts[0];
+        if let Some(name) = function {
+            let outline = self.link(ops).ok()?;
+            let start = outline.body[outline.functions().find(|it| it.name == name)?.op].offset;
+            bytes = start as usize..start as usize + 1;
+        }
+        Some((starts, runs, self.read(bytes).ok()?))
+    }
+
+    /// The module with only the ops that start in these bytes of the section.
     fn read(&mut self, bytes: Range<usize>) -> Result<Program> {
-        ops::read(self.section, self.sizes, Choice::Run { bytes }).and_then(|raw| self.link(raw))
+        self.link(ops::read(self.section, self.sizes, Choice::Run { bytes }, None)?)
     }
 
     fn link(&mut self, raw: ops::RawOps) -> Result<Program> {
@@ -113,38 +151,6 @@ impl PartReader<'_, '_> {
         let tables = self.entries.start_afresh();
         Ok(Program { tables, body, resources: Vec::new(), input, base, unknown: None })
     }
-}
-
-/// Runs `work`, unless the module is too small for parts, or has resources or unknown ops.
-fn with_reader<T>(
-    input: &Bytes,
-    work: impl FnOnce(&mut PartReader<'_, '_>) -> Result<T>,
-) -> Result<Option<T>> {
-    let source = Source::new(input, None);
-    let (mut decoder, sections) = open(&source)?;
-    let section = sections.required(Section::Ops)?;
-    let is_known = decoder.layout.op_names.iter().all(|it| matches!(it.name, Name::Known(_)));
-    if !(2 * PART..u32::MAX as usize).contains(&section.rest.len())
-        || decoder.is_later
-        || !is_known
-        || decoder.resources(&sections)?.iter().any(|group| !group.resources.is_empty())
-    {
-        return Ok(None);
-    }
-    let (records, sizes) = (decoder.records(&sections)?, sections.required(Section::EntrySizes)?);
-    let counts = decoder.sizes(sizes, records.len())?;
-    let entries = sections.required(Section::Entries)?;
-    let entries = Entries::locate(&mut decoder, sizes, entries, Detail::Program)?;
-    work(&mut PartReader { entries, section, records: &records, sizes: counts }).map(Some)
-}
-
-/// Whether the root has one block, whose ops share no value.
-fn is_flat(body: &Body) -> bool {
-    let root = body.root();
-    body[root].regions.len() == 1
-        && body.successors.is_empty()
-        && body.blocks_of(root).map(|block| body.blocks[block].arguments.len()).eq([0])
-        && body.children(root).all(|op| body[op].results.is_empty())
 }
 
 /// Groups the ops that begin at `starts` into runs of at least `size` bytes, but for the last.

@@ -1,12 +1,17 @@
 //! The primitives of the format, as nom parsers.
 
 use nom::bytes::complete::{tag, take, take_till};
-use nom::number::complete::{le_u8, le_u64};
+use nom::number::complete::le_u64;
 use nom::sequence::terminated;
 use nom::{IResult, Parser};
 
 /// A primitive fails only at the end of its input, so its error need say nothing.
 pub(super) type Parsed<'a, T> = IResult<&'a [u8], T, ()>;
+
+#[inline(always)]
+pub(super) fn byte(input: &[u8]) -> Parsed<'_, u8> {
+    input.split_first().map(|(&byte, rest)| (rest, byte)).ok_or(nom::Err::Error(()))
+}
 
 /// The trailing zeros of the first byte count the bytes that follow it.
 #[inline(always)]
@@ -38,7 +43,7 @@ pub(super) fn small_varint(input: &[u8]) -> Parsed<'_, u64> {
 
 #[cold]
 fn varint_by_bytes(input: &[u8]) -> Parsed<'_, u64> {
-    let (rest, first) = le_u8(input)?;
+    let (rest, first) = byte(input)?;
     match first.trailing_zeros() as usize + 1 {
         9 => le_u64(rest),
         len => take(len).map(|bytes| little_endian(bytes) >> len).parse(input),

@@ -1,10 +1,9 @@
 //! A cursor that names each field it reads: in an error, and to an observer.
 
 use nom::bytes::complete::take;
-use nom::number::complete::le_u8;
 
 use super::field::{Field, Label, Owner, Table, Tag, Value, What};
-use super::primitives::{Parsed, nul_terminated, small_varint, varint};
+use super::primitives::{Parsed, byte, nul_terminated, small_varint, varint};
 use crate::base::{Bytes, Error, Result, limits};
 use crate::bytecode::codes::PADDING;
 
@@ -70,7 +69,7 @@ impl<'a> Reader<'a> {
 
     #[inline(always)]
     pub(super) fn byte(&mut self, what: impl Label) -> Result<u8> {
-        self.field(what, le_u8(self.rest), |byte, _| Ok((byte, Value::Number(byte.into()))))
+        self.field(what, byte(self.rest), |byte, _| Ok((byte, Value::Number(byte.into()))))
     }
 
     #[inline(always)]
@@ -126,6 +125,17 @@ impl<'a> Reader<'a> {
     #[inline(always)]
     pub(super) fn index(&mut self, what: impl Label, table: Table, len: usize) -> Result<usize> {
         self.field(what, varint(self.rest), |index, _| in_range(index, what, table, len))
+    }
+
+    /// An [index](Reader::index) that nearly always takes one byte.
+    #[inline(always)]
+    pub(super) fn small_index(
+        &mut self,
+        what: impl Label,
+        table: Table,
+        len: usize,
+    ) -> Result<usize> {
+        self.field(what, small_varint(self.rest), |index, _| in_range(index, what, table, len))
     }
 
     #[inline]

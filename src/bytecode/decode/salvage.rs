@@ -39,7 +39,9 @@ impl Decoder {
         let records = self.records(sections).unwrap_or_else(|_| vec![nothing; stand_ins].into());
         let (strings, dialects) =
             (sections.get(Section::Strings), sections.required(Section::Dialects)?);
-        self.strings = match strings.map(|section| Strings::read(section).map_err(|_| section)) {
+        self.strings = match strings
+            .map(|section| Strings::read(section, true).map_err(|_| section))
+        {
             Some(Ok(strings)) => strings,
             Some(Err(section)) => self.stand_in(recover_strings(section.rest), dialects, stand_ins),
             None => self.stand_in(Vec::new(), dialects, stand_ins),

@@ -15,8 +15,11 @@ use crate::ir::{HeadId, Tables, Type, WRAPPED_MAIN};
 /// The fields that are not read. The types of a signature recur in the function's body.
 const OWN_FIELDS: [&str; 3] = ["sym_name", "function_type", "callee"];
 
+/// As many as a function has.
+const MOST_FIELDS: usize = 5;
+
 /// A head without its record, and the indices in that record but for the op's own fields.
-pub(super) type Likeness = (RawHead, Vec<usize>);
+pub(super) type Likeness = (RawHead, [Option<usize>; MOST_FIELDS + 1]);
 
 /// Is told of the heads in the order of their first ops.
 #[derive(Default)]
@@ -27,7 +30,10 @@ pub(super) struct Unlisted {
     /// The names of `main`'s arguments may be in the function that it wraps.
     calls_wrapped: bool,
     has_wrapped: bool,
-    has_begun: bool,
+    /// The offset of the first function that will not be shown.
+    pub(super) start: Option<u32>,
+    /// For each op name, whether each field of its record is one of the [`OWN_FIELDS`].
+    own_fields: HashMap<OpName, Vec<bool>>,
     pub(super) heads: HashMap<Likeness, HeadId>,
 }
 
@@ -42,18 +48,23 @@ impl Unlisted {
         op: OpName,
         head: RawHead,
         record: &[u8],
+        offset: u32,
     ) -> Option<Likeness> {
         let has_entry = self.has_main && (self.has_wrapped || !self.calls_wrapped);
-        self.has_begun |= op.kind == OpKind::Func && self.to_list == 0 && has_entry;
-        if !self.has_begun {
+        if op.kind == OpKind::Func && self.to_list == 0 && has_entry {
+            self.start.get_or_insert(offset);
+        }
+        if self.start.is_none() || op.slots().len() > MOST_FIELDS {
             return None;
         }
-        let mut indices = Vec::from_iter(numbers(record).take(op.slots().len() + 1));
-        for (field, index) in record::fields(op, 1).zip(&mut indices) {
-            if OWN_FIELDS.contains(&op.slots()[field.slot].name) {
-                *index = 0;
-            }
-        }
+        let is_own = self.own_fields.entry(op).or_insert_with(|| {
+            let names = record::fields(op, 1).map(|field| op.slots()[field.slot].name);
+            names.map(|name| OWN_FIELDS.contains(&name)).collect()
+        });
+        let mut numbers = numbers(record);
+        let indices = std::array::from_fn(|field| {
+            numbers.next().map(|index| if is_own.get(field) == Some(&true) { 0 } else { index })
+        });
         Some((RawHead { record: None, ..head }, indices))
     }
 

@@ -3,6 +3,8 @@
 use super::Encoder;
 use super::writer::Writer;
 use crate::base::Output;
+use crate::bytecode::call_stacks::Piece;
+use crate::bytecode::codes::attr;
 use crate::bytecode::layout::{Form, Stored};
 use crate::ir::{Attr, AttrId, BlobId, Entry, Foreign, Type, TypeId};
 
@@ -36,6 +38,11 @@ impl Encoder<'_> {
 
     #[inline]
     fn entry(&mut self, entry: Entry, form: Form, out: &mut Output) {
+        if let Entry::Attr(attr) = entry
+            && let Some(piece) = self.call_stacks.get(attr)
+        {
+            return self.piece(piece, out.tail());
+        }
         let (tables, vhlo) = (self.tables, self.tables.is_vhlo(entry));
         if form == Form::Text {
             out.share(&tables[self.numbering.layout.texts[&entry]]);
@@ -51,6 +58,19 @@ impl Encoder<'_> {
                 attr => self.attr(attr, vhlo, form, out),
             },
         }
+    }
+
+    #[inline]
+    fn piece(&mut self, piece: Piece, out: &mut Vec<u8>) {
+        let index = |attr| self.numbering.attr_indices[attr].into();
+        let numbers: &[u64] = match piece {
+            Piece::String(start, end) => {
+                &[attr::STRING, self.strings.index_of_passed(self.call_stacks.string(start, end))]
+            }
+            Piece::Name(name, child) => &[attr::NAME, index(name), index(child)],
+            Piece::CallSite(callee, caller) => &[attr::CALL_SITE, index(callee), index(caller)],
+        };
+        numbers.iter().for_each(|&number| out.varint(number));
     }
 
     /// A length, then that many bytes, which are not copied if they are many.

@@ -8,11 +8,25 @@ use crate::bytecode::codes::since;
 use crate::bytecode::{Header, Layout, record};
 use crate::dialect::OpName;
 use crate::ir::{
-    AttrId, BlobId, Elements, ForeignOp, ForeignProperties, Head, HeadId, Name, Program, Tables,
+    AttrId, BlobId, Body, Elements, ForeignOp, ForeignProperties, Head, HeadId, Name, OpId, Tables,
 };
 
 /// The plan of each head that an op has.
-pub(super) type Plans = IdVec<HeadId, Option<Plan>>;
+pub(super) struct Plans {
+    /// In the order of their first ops.
+    pub(super) all: Vec<Plan>,
+    positions: IdVec<HeadId, u32>,
+}
+
+impl Plans {
+    /// The position of a head's plan in `all`.
+    #[inline]
+    pub(super) fn position(&self, head: HeadId) -> usize {
+        self.positions[head] as usize
+    }
+}
+
+const UNPLANNED: u32 = u32::MAX;
 
 #[derive(Clone, Debug)]
 pub(super) struct Plan {
@@ -43,12 +57,14 @@ impl Plan {
     }
 }
 
+/// A failure comes with the first op that has the head.
 pub(super) fn plan(
-    program: &mut Program,
+    tables: &mut Tables,
+    body: &Body,
     header: &Header,
     layout: &Layout,
     keep: Keep,
-) -> Result<Plans> {
+) -> Result<Plans, (OpId, Error)> {
     // An unversioned op keeps the record layout that its reader is known to understand.
     let kept =
         layout.op_names.iter().filter_map(|stored| match (stored.name, stored.generation?) {
@@ -61,19 +77,20 @@ pub(super) fn plan(
     let kept: HashMap<OpName, u8> = kept.collect();
     let has_records = header.bytecode_version >= since::PROPERTIES;
 
-    let mut plans = Plans::filled(None, program.tables.head_ids().len());
-    for op in program.body.ops.ids() {
-        let id = program.body[op].head;
-        if plans[id].is_some() {
+    let positions = IdVec::filled(UNPLANNED, tables.head_ids().len());
+    let mut plans = Plans { all: Vec::new(), positions };
+    for op in body.ops.ids() {
+        let id = body[op].head;
+        if plans.positions[id] != UNPLANNED {
             continue;
         }
-        let head = program.tables[id].clone();
+        let head = tables[id].clone();
         let plan = match head.name {
             Name::Known(name) => {
                 let generation =
                     kept.get(&name).copied().unwrap_or_else(|| record::usual_generation(name));
                 Ok(plan_known(
-                    &mut program.tables,
+                    tables,
                     head,
                     name,
                     if has_records { generation } else { 0 },
@@ -81,7 +98,7 @@ pub(super) fn plan(
                 ))
             }
             Name::Foreign(ForeignOp { properties: Some(_), .. }) if !has_records => {
-                let name = program.tables.name_of(&head);
+                let name = tables.name_of(&head);
                 Err(Error::incompatible(format!(
                     "`{name}` is an unknown op with properties, which need StableHLO 0.15.0"
                 )))
@@ -92,7 +109,7 @@ pub(super) fn plan(
                 record: op.properties.map(|properties| match properties {
                     ForeignProperties::Attr(attr) => Record::Unregistered(attr),
                     ForeignProperties::List(list) => {
-                        let values = program.tables.as_array(list).unwrap_or_default();
+                        let values = tables.as_array(list).unwrap_or_default();
                         Record::Fields(
                             values.iter().map(|&it| (Some(it), false)).collect(),
                             Vec::new(),
@@ -102,7 +119,8 @@ pub(super) fn plan(
                 }),
             }),
         };
-        plans[id] = Some(plan.map_err(|error| program.blame(op, error))?);
+        plans.positions[id] = plans.all.len() as u32;
+        plans.all.push(plan.map_err(|error| (op, error))?);
     }
     Ok(plans)
 }

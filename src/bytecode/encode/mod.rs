@@ -19,6 +19,7 @@ mod writer;
 use self::names::Strings;
 use self::numbering::Numbering;
 use self::regions::Regions;
+use super::call_stacks::CallStacks;
 use super::codes::since;
 use super::{Header, Layout, Section};
 use crate::base::{Error, Output, Result, limits, threads};
@@ -39,9 +40,10 @@ pub(crate) enum Keep {
 /// What the sections are written from.
 struct Encoder<'a> {
     tables: &'a Tables,
+    call_stacks: &'a CallStacks,
     header: &'a Header,
     numbering: &'a Numbering,
-    strings: Strings,
+    strings: Strings<'a>,
     /// Whether everything is written as it was read, and not as the reference would write it.
     as_read: bool,
 }
@@ -54,46 +56,46 @@ pub(crate) fn encode(
     layout: &Layout,
     keep: Keep,
 ) -> Result<Output> {
-    let heads = heads::plan(program, header, layout, keep)?;
     let remade = use_orders::remade(&program.tables, header);
     let Program { tables, body, resources, .. } = program;
     let (body, as_read) = (&*body, keep == Keep::Everything);
-    let ((regions, derived), numbering) = threads::join(
+    let ((regions, derived), planned) = threads::join(
         body.ops.len(),
         || match as_read {
             true => (Regions::of(body, Some(&layout.isolated)), None),
             false => (Regions::of(body, None), Some(use_orders::derive(body, &remade))),
         },
-        || Numbering::new(tables, body, resources, &heads, layout, keep),
-    );
-
-    limits::check_dialects(numbering.layout.dialects.len())?;
-
-    let use_orders = derived.as_ref().unwrap_or(&layout.use_orders);
-    let with = |strings| Encoder { tables, header, numbering: &numbering, strings, as_read };
-    let mut encoder = with(Strings::new(tables, &numbering.layout.strings));
-    let ((ops, properties), named) = threads::join(
-        body.ops.len(),
-        || with(Strings::default()).ops(body, &heads, &regions, use_orders),
         || {
-            // Strings are numbered by first use, so this order matters. Ops name none.
-            let named = (encoder.dialects()?, encoder.entries(), encoder.resources()?);
-            Ok::<_, Error>((named, encoder.strings.section(tables)))
+            let plans = heads::plan(tables, body, header, layout, keep)?;
+            Ok((Numbering::new(tables, body, resources, &plans, layout, keep), plans))
         },
     );
-    let ((dialects, (entry_sizes, entries), resources), strings) = named?;
+    let (numbering, plans) = planned.map_err(|(op, error)| program.blame(op, error))?;
+    limits::check_dialects(numbering.layout.dialects.len())?;
+
+    let Program { tables, body, .. } = &*program;
+    let (numbering, call_stacks) = (&numbering, &layout.call_stacks);
+    let with = |strings| Encoder { tables, call_stacks, header, numbering, strings, as_read };
+    let use_orders = derived.as_ref().unwrap_or(&layout.use_orders);
+    let (of_ops, mut encoder) =
+        (with(Strings::new(tables, &[])), with(Strings::new(tables, &numbering.layout.strings)));
+    // Strings are numbered by first use, so this order matters. Ops name none.
+    let write_tables =
+        || Ok::<_, Error>((encoder.dialects()?, encoder.entries(), encoder.resources()?));
+    let ((ops, properties), named) = of_ops.ops(body, &plans, &regions, use_orders, write_tables);
+    let (dialects, (entry_sizes, entries), resources) = named?;
 
     let mut contents = vec![
         (Section::Dialects, dialects.into()),
         (Section::EntrySizes, entry_sizes.into()),
         (Section::Entries, entries),
-        (Section::Ops, ops.into()),
+        (Section::Ops, ops),
         (Section::ResourceSizes, resources.sizes.into()),
         (Section::Resources, resources.data),
-        (Section::Strings, strings),
+        (Section::Strings, encoder.strings.section()),
     ];
     contents
-        .extend(encoder.has(since::PROPERTIES).then(|| (Section::Properties, properties.into())));
+        .extend(of_ops.has(since::PROPERTIES).then(|| (Section::Properties, properties.into())));
     let canonical = Section::CANONICAL.map(|section| (section, None));
     let order = if as_read { &layout.sections[..] } else { &canonical };
     Ok(sections::file(header, order, contents, resources.alignment))

@@ -2,45 +2,69 @@
 
 use super::writer::Writer;
 use super::{Encoder, sections};
-use crate::base::{Error, IdVec, Output, Result};
+use crate::base::{Error, Memo, Output, Result};
 use crate::bytecode::Section;
 use crate::bytecode::codes::since;
 use crate::ir::{StrId, Tables};
 
 /// The string table, which grows as the other sections are written.
-#[derive(Default)]
-pub(super) struct Strings {
-    order: Vec<StrId>,
-    indices: IdVec<StrId, Option<u32>>,
+pub(super) struct Strings<'a> {
+    tables: &'a Tables,
+    indices: Memo<StrId, u32>,
+    /// Each counts the NUL that ends its string.
+    lengths: Vec<usize>,
+    data: Output,
 }
 
-impl Strings {
-    pub(super) fn new(tables: &Tables, kept: &[StrId]) -> Strings {
-        let mut indices = IdVec::filled(None, tables.strings().len());
-        for (index, &string) in kept.iter().enumerate().rev() {
-            indices[string] = Some(index as u32);
+impl<'a> Strings<'a> {
+    pub(super) fn new(tables: &'a Tables, kept: &[StrId]) -> Strings<'a> {
+        let (indices, lengths, data) = Default::default();
+        let mut strings = Strings { tables, indices, lengths, data };
+        for &string in kept {
+            // Of two equal strings in a kept table, references go to the first.
+            let index = strings.add(string);
+            strings.indices.set(string, strings.indices.get(string).unwrap_or(index));
         }
-        Strings { order: kept.to_vec(), indices }
+        strings
     }
 
     #[inline]
     pub(super) fn index(&mut self, string: StrId) -> u64 {
-        let index = self.indices[string].get_or_insert_with(|| {
-            self.order.push(string);
-            self.order.len() as u32 - 1
-        });
-        (*index).into()
+        let index = self.indices.get(string).unwrap_or_else(|| self.add(string));
+        self.indices.set(string, index).into()
     }
 
-    /// The lengths come first, last string first. Each counts the NUL that ends its string.
-    pub(super) fn section(&self, tables: &Tables) -> Output {
-        let mut section = Output::default();
-        section.tail().size(self.order.len());
-        self.order.iter().rev().for_each(|&string| section.tail().size(tables[string].len() + 1));
-        for &string in &self.order {
-            section.share(&tables.strings()[string]);
-            section.tail().push(0);
+    /// The same for a string of a call stack that is passed through, which comes only once.
+    #[inline]
+    pub(super) fn index_of_passed(&mut self, bytes: &[u8]) -> u64 {
+        if let Some(string) = self.tables.find_str(bytes) {
+            return self.index(string);
         }
+        self.data.tail().extend_from_slice(bytes);
+        self.end(bytes.len()).into()
+    }
+
+    #[inline]
+    fn add(&mut self, string: StrId) -> u32 {
+        let bytes = &self.tables.strings()[string];
+        self.data.share(bytes);
+        self.end(bytes.len())
+    }
+
+    /// Ends the string that was just appended, and gives its index.
+    #[inline]
+    fn end(&mut self, len: usize) -> u32 {
+        self.data.tail().push(0);
+        self.lengths.push(len + 1);
+        self.lengths.len() as u32 - 1
+    }
+
+    /// The lengths come first, last string first.
+    pub(super) fn section(self) -> Output {
+        let mut section = Output::default();
+        section.tail().size(self.lengths.len());
+        self.lengths.iter().rev().for_each(|&len| section.tail().size(len));
+        section.append(self.data);
         section
     }
 }

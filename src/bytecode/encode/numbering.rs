@@ -3,6 +3,8 @@
 //! The order is the reference's (`IRNumberingState`): what is used most comes first, so that its
 //! index is short, and neighbours are grouped by dialect.
 
+use std::ops::IndexMut;
+
 use foldhash::HashMap;
 
 use super::heads::{Plan, Plans, Record};
@@ -10,12 +12,13 @@ use super::order::sort;
 use super::{Keep, attributes, resources, types};
 use crate::base::{Id, IdVec};
 use crate::bytecode::Layout;
+use crate::bytecode::call_stacks::{AttrNumbers, CallStacks, Piece};
 use crate::bytecode::codes::{attr, ty};
 use crate::bytecode::layout::{Form, Stored, StoredDialect, StoredOpName};
 use crate::dialect::{Dialect, OpName};
 use crate::ir::{
-    Attr, AttrId, BlobId, Body, Entry, Foreign, HeadId, Location, Name, OpId, ResourceGroup, StrId,
-    Tables, TypeId,
+    Attr, AttrId, BlobId, Body, Entry, Foreign, Location, Name, OpId, ResourceGroup, StrId, Tables,
+    TypeId,
 };
 use crate::text;
 
@@ -27,14 +30,14 @@ pub(super) struct Numbering {
     pub(super) op_name_strings: Vec<StrId>,
     /// External groups first.
     pub(super) resources: Vec<ResourceGroup>,
-    pub(super) attr_indices: IdVec<AttrId, u32>,
+    pub(super) attr_indices: AttrNumbers,
     pub(super) type_indices: IdVec<TypeId, u32>,
     /// By dialect and name, and the flag that tells a reader how to take the records.
     name_indices: HashMap<((StrId, StrId), bool), u32>,
     pub(super) dialect_indices: HashMap<StrId, u16>,
     pub(super) resource_indices: HashMap<StrId, usize>,
-    /// The position in `layout.op_names` of each head's name.
-    pub(super) head_names: IdVec<HeadId, u32>,
+    /// The position in `layout.op_names` of each plan's name.
+    pub(super) plan_names: Vec<u32>,
 }
 
 /// Counts the references to each entry and name, and lists them in the order of their first use.
@@ -46,15 +49,15 @@ struct Counter<'a> {
     /// Until the end, its attribute and type "indices" are counts.
     numbering: Numbering,
     name_counts: Vec<u32>,
-    head_counts: IdVec<HeadId, u32>,
+    plan_counts: Vec<u32>,
+    /// The strings in call stacks that are in the tables too, such as the name of a property.
+    twins: HashMap<AttrId, AttrId>,
     /// The strings of each name so far, which are slow to look up.
     name_strings: HashMap<OpName, (StrId, StrId)>,
     known_dialects: [Option<u16>; Dialect::ALL.len()],
     resource_keys: Vec<StrId>,
     pending: Vec<Entry>,
 }
-
-const UNNAMED: u32 = u32::MAX;
 
 impl Numbering {
     pub(super) fn new(
@@ -66,9 +69,9 @@ impl Numbering {
         keep: Keep,
     ) -> Numbering {
         let numbering = Numbering {
-            attr_indices: IdVec::filled(0, tables.attr_ids().len()),
+            attr_indices: AttrNumbers::zeros(tables, &old.call_stacks),
             type_indices: IdVec::filled(0, tables.type_ids().len()),
-            head_names: IdVec::filled(UNNAMED, plans.len()),
+            plan_names: vec![0; plans.all.len()],
             ..Numbering::default()
         };
         let mut counter = Counter {
@@ -78,13 +81,14 @@ impl Numbering {
             for_old_readers: keep == Keep::MeaningForOldReaders,
             numbering,
             name_counts: Vec::new(),
-            head_counts: IdVec::filled(0, plans.len()),
+            plan_counts: vec![0; plans.all.len()],
+            twins: HashMap::default(),
             name_strings: HashMap::default(),
             known_dialects: Default::default(),
             resource_keys: Vec::new(),
             pending: Vec::new(),
         };
-        counter.numbering.layout.attrs.reserve(counter.tables.attr_ids().len());
+        counter.numbering.layout.attrs.reserve(counter.numbering.attr_indices.len());
         let keeps_indices = keep == Keep::Everything || old.has_opaque;
         if keeps_indices {
             counter.keep_indices(keep == Keep::Everything);
@@ -143,9 +147,9 @@ impl<'a> Counter<'a> {
 
     #[inline]
     fn op(&mut self, body: &Body, op: OpId) {
-        let head = body[op].head;
-        self.head_counts[head] += 1;
-        let plan = (self.head_counts[head] == 1).then(|| self.new_head(head));
+        let position = self.plans.position(body[op].head);
+        self.plan_counts[position] += 1;
+        let plan = (self.plan_counts[position] == 1).then(|| self.new_plan(position));
         body.result_types(op).iter().for_each(|&ty| self.ty(ty));
         if let Some(plan) = plan {
             plan.attrs().for_each(|attr| self.attr(attr));
@@ -153,20 +157,17 @@ impl<'a> Counter<'a> {
         self.attr(body[op].location);
     }
 
-    fn new_head(&mut self, head: HeadId) -> &'a Plan {
-        let plan = self.plans[head].as_ref().expect("each op's head has a plan");
+    fn new_plan(&mut self, position: usize) -> &'a Plan {
+        let plan = &self.plans.all[position];
         let registered = plan.record.as_ref().map(|it| !matches!(it, Record::Unregistered(_)));
-        self.numbering.head_names[head] = self.name(plan.name, registered);
+        self.numbering.plan_names[position] = self.name(plan.name, registered);
         plan
     }
 
     /// The walk counted what a head refers to only for its first op. This adds its other ops.
     fn count_repeated_heads(&mut self) {
-        for head in self.plans.ids() {
-            let (Some(plan), count @ 1..) = (&self.plans[head], self.head_counts[head]) else {
-                continue;
-            };
-            self.name_counts[self.numbering.head_names[head] as usize] += count;
+        for (position, (plan, &count)) in self.plans.all.iter().zip(&self.plan_counts).enumerate() {
+            self.name_counts[self.numbering.plan_names[position] as usize] += count;
             for attr in plan.attrs() {
                 let total = &mut self.numbering.attr_indices[attr];
                 *total = total.saturating_add(count - 1);
@@ -252,7 +253,15 @@ impl<'a> Counter<'a> {
                 continue;
             }
             if let Entry::Attr(id) = entry
-                && let Some(children) = call_stack_children(self.tables, id)
+                && let Some(twin) = self.twin_of(id)
+            {
+                // Its count stays zero, so that each further reference goes to the twin as well.
+                self.numbering.attr_indices[id] = 0;
+                next = Some(twin.into());
+                continue;
+            }
+            if let Entry::Attr(id) = entry
+                && let Some(children) = call_stack_children(self.tables, &self.old.call_stacks, id)
             {
                 let (dialect, form) = (self.known_dialect(Dialect::Builtin), Form::Usual);
                 self.numbering.layout.attrs.push(Stored { id, dialect, form });
@@ -271,6 +280,15 @@ impl<'a> Counter<'a> {
                 self.pending[first..].reverse();
             }
         }
+    }
+
+    #[inline]
+    fn twin_of(&mut self, id: AttrId) -> Option<AttrId> {
+        let stacks = &self.old.call_stacks;
+        let Piece::String(start, end) = stacks.get(id)? else { return None };
+        let twin = self.tables.find_string(stacks.string(start, end))?;
+        self.twins.insert(id, twin);
+        Some(twin)
     }
 
     /// The dialect that an entry belongs to, and whether it is stored as text.
@@ -325,8 +343,8 @@ impl<'a> Counter<'a> {
 
     /// Sorts the tables, and turns counts into indices.
     fn finish(self, keeps_indices: bool) -> Numbering {
-        let Counter { mut numbering, name_counts, .. } = self;
-        let Numbering { layout, attr_indices, type_indices, op_name_strings, head_names, .. } =
+        let Counter { mut numbering, name_counts, twins, .. } = self;
+        let Numbering { layout, attr_indices, type_indices, op_name_strings, plan_names, .. } =
             &mut numbering;
         if !keeps_indices {
             sort(&mut layout.attrs, |stored| (attr_indices[stored.id], stored.dialect));
@@ -338,11 +356,10 @@ impl<'a> Counter<'a> {
             *op_name_strings = order.iter().map(|&old| op_name_strings[old]).collect();
             let mut moved = vec![0; order.len()];
             order.iter().zip(0..).for_each(|(&old, new)| moved[old] = new);
-            for name in head_names.iter_mut().filter(|name| **name != UNNAMED) {
-                *name = moved[*name as usize];
-            }
+            plan_names.iter_mut().for_each(|name| *name = moved[*name as usize]);
         }
         assign(&layout.attrs, attr_indices);
+        twins.into_iter().for_each(|(piece, twin)| attr_indices[piece] = attr_indices[twin]);
         assign(&layout.types, type_indices);
         numbering
     }
@@ -351,7 +368,18 @@ impl<'a> Counter<'a> {
 /// The children of an attribute, if it is of a kind that call stacks are made of. Those are nine
 /// in ten, and are all builtin and never text.
 #[inline]
-fn call_stack_children(tables: &Tables, attr: AttrId) -> Option<[Option<AttrId>; 2]> {
+fn call_stack_children(
+    tables: &Tables,
+    stacks: &CallStacks,
+    attr: AttrId,
+) -> Option<[Option<AttrId>; 2]> {
+    match stacks.get(attr) {
+        Some(Piece::String(..)) => return Some([None, None]),
+        Some(Piece::Name(first, second) | Piece::CallSite(first, second)) => {
+            return Some([Some(first), Some(second)]);
+        }
+        None => {}
+    }
     match tables[attr] {
         Attr::String(_) if !tables.is_vhlo(attr) => Some([None, None]),
         Attr::Location(Location::Point { file, .. }) => Some([Some(file), None]),
@@ -364,7 +392,7 @@ fn call_stack_children(tables: &Tables, attr: AttrId) -> Option<[Option<AttrId>;
 }
 
 /// Of two equal entries in a kept table, references go to the first.
-fn assign<I: Id>(table: &[Stored<I>], indices: &mut IdVec<I, u32>) {
+fn assign<I: Id>(table: &[Stored<I>], indices: &mut impl IndexMut<I, Output = u32>) {
     for (index, stored) in table.iter().enumerate().rev() {
         indices[stored.id] = index as u32;
     }

@@ -1,27 +1,32 @@
 //! The IR section: ops, their regions and blocks, and the values that they number.
 
+use std::sync::OnceLock;
+
 use super::heads::Plans;
 use super::records::Records;
 use super::regions::Regions;
 use super::writer::Writer;
 use super::{Encoder, sections};
-use crate::base::{IdRange, IdVec};
+use crate::base::{Id, IdRange, Output, threads};
 use crate::bytecode::Section;
+use crate::bytecode::call_stacks::CallStacks;
 use crate::bytecode::codes::{mask, since};
 use crate::bytecode::layout::UseOrders;
-use crate::ir::{BlockId, Body, HeadId, Location, OpId, RegionId};
+use crate::ir::{BlockId, Body, Location, OpId, RegionId};
+
+/// How many ops a thread writes at a time, at least.
+const RUN: usize = if cfg!(any(test, fuzzing)) { 8 } else { 16 << 10 };
 
 struct Ops<'a> {
     encoder: &'a Encoder<'a>,
     body: &'a Body,
     plans: &'a Plans,
-    /// The indices that each head is written as, once an op has had it.
-    heads: IdVec<HeadId, Option<HeadIndices>>,
-    records: Records,
-    /// The flag of each op with regions that is yet to be written.
-    isolated: std::slice::Iter<'a, bool>,
+    /// The indices that each plan is written as.
+    heads: &'a [HeadIndices],
     use_orders: &'a UseOrders,
     regions: &'a Regions,
+    /// For writing the root alone: the length of the ops in it, which have been written already.
+    inner_len: Option<usize>,
     out: Vec<u8>,
 }
 
@@ -33,36 +38,70 @@ struct HeadIndices {
 }
 
 impl Encoder<'_> {
-    /// The IR section and the properties section.
-    pub(super) fn ops(
+    /// The IR section and the properties section. Another thread starts on them while this one does
+    /// its `first` job.
+    pub(super) fn ops<T>(
         &self,
         body: &Body,
         plans: &Plans,
         regions: &Regions,
         use_orders: &UseOrders,
-    ) -> (Vec<u8>, Vec<u8>) {
-        let mut ops = Ops {
-            encoder: self,
-            body,
-            plans,
-            heads: IdVec::filled(None, plans.len()),
-            records: Records::with_capacity(plans.iter().flatten().count()),
-            isolated: regions.isolated.iter(),
-            use_orders,
-            regions,
-            out: Vec::with_capacity(16 * body.ops.len()),
+        first: impl FnOnce() -> T,
+    ) -> ((Output, Vec<u8>), T) {
+        let heads = OnceLock::new();
+        let writer = |inner_len, out| {
+            let heads = &heads.get_or_init(|| self.heads(plans)).0;
+            Ops { encoder: self, body, plans, heads, use_orders, regions, inner_len, out }
         };
+        let write_run = |run: &IdRange<OpId>| {
+            let mut ops = writer(None, Vec::with_capacity(14 * run.len()));
+            body.siblings(*run).for_each(|op| ops.op(op));
+            ops.out
+        };
+        let (runs, first) = threads::share(body.ops.len(), &runs(body), write_run, first);
+
+        let inner_len = (!runs.is_empty()).then(|| runs.iter().map(Vec::len).sum());
+        let mut root = writer(inner_len, Vec::new());
         // The section is a block with one op and no arguments.
-        ops.out.flagged(1, false);
-        ops.op(body.root());
-        (ops.out, ops.records.section())
+        root.out.flagged(1, false);
+        root.op(body.root());
+        let mut section = Output::from(root.out);
+        runs.into_iter().for_each(|run| section.append(run.into()));
+        ((section, heads.into_inner().expect("the root has been written").1), first)
     }
+
+    /// The indices for each plan, and the properties section.
+    fn heads(&self, plans: &Plans) -> (Vec<HeadIndices>, Vec<u8>) {
+        let mut records = Records::with_capacity(plans.all.len());
+        let named = plans.all.iter().zip(&self.numbering.plan_names);
+        let heads = named.map(|(plan, &name)| HeadIndices {
+            name,
+            dictionary: plan.dictionary.map(|attr| self.numbering.attr_indices[attr]),
+            record: plan.record.as_ref().map(|record| records.index(self, record)),
+        });
+        (heads.collect(), records.section())
+    }
+}
+
+/// The ops in the root, in runs of whole functions. There are none unless it has a single block.
+fn runs(body: &Body) -> Vec<IdRange<OpId>> {
+    let root = body.root();
+    if body[root].regions.len() != 1 || body.blocks_of(root).count() != 1 {
+        return Vec::new();
+    }
+    let (mut runs, mut start) = (Vec::new(), root.index() + 1);
+    for end in body.children(root).map(|op| body[op].end) {
+        if end.index() - start >= RUN || end == body[root].end {
+            runs.push(IdRange::new(std::mem::replace(&mut start, end.index())..end.index()));
+        }
+    }
+    runs
 }
 
 impl Ops<'_> {
     fn op(&mut self, id: OpId) {
         let (body, encoder) = (self.body, self.encoder);
-        let (op, head) = (&body[id], self.head(body[id].head));
+        let (op, head) = (&body[id], self.heads[self.plans.position(body[id].head)]);
         let successors = if body.successors.is_empty() { &[] } else { body.successors_of(id) };
         let use_orders = self.use_orders.get(op.results);
         let part = |present: bool, part: u8| u8::from(present) * part;
@@ -99,27 +138,14 @@ impl Ops<'_> {
         }
     }
 
-    #[inline]
-    fn head(&mut self, head: HeadId) -> HeadIndices {
-        let numbering = self.encoder.numbering;
-        *self.heads[head].get_or_insert_with(|| {
-            let plan = self.plans[head].as_ref().expect("each op's head has a plan");
-            HeadIndices {
-                name: numbering.head_names[head],
-                dictionary: plan.dictionary.map(|attr| numbering.attr_indices[attr]),
-                record: plan.record.as_ref().map(|record| self.records.index(self.encoder, record)),
-            }
-        })
-    }
-
     fn regions(&mut self, regions: IdRange<RegionId>) {
-        let isolated = self.isolated.next() == Some(&true);
+        let isolated = regions.iter().all(|region| self.regions.isolated[region]);
         self.out.flagged(regions.len() as u64, isolated);
         let start = self.out.len();
         regions.iter().for_each(|region| self.region(region));
         if isolated && self.encoder.has(since::NESTED_SECTIONS) {
-            let frame = sections::frame(Section::Ops, self.out.len() - start);
-            self.out.splice(start..start, frame);
+            let len = self.out.len() - start + self.inner_len.unwrap_or(0);
+            self.out.splice(start..start, sections::frame(Section::Ops, len));
         }
     }
 
@@ -140,8 +166,9 @@ impl Ops<'_> {
             out.size(block.arguments.len());
             for (&ty, &location) in body.argument_types(id).iter().zip(&block.locations) {
                 let optional = encoder.has(since::OPTIONAL_LOCATIONS);
-                let located =
-                    !optional || encoder.tables.as_location(location) != Some(&Location::Unknown);
+                let located = !optional
+                    || CallStacks::position(location).is_some()
+                    || encoder.tables.as_location(location) != Some(&Location::Unknown);
                 let index = encoder.numbering.type_indices[ty].into();
                 if optional {
                     out.flagged(index, located)
@@ -158,6 +185,8 @@ impl Ops<'_> {
                 use_orders.into_iter().flatten().for_each(|&number| out.varint(number));
             }
         }
-        body.ops_in(id).for_each(|op| self.op(op));
+        if self.inner_len.is_none() {
+            body.ops_in(id).for_each(|op| self.op(op));
+        }
     }
 }

@@ -1,12 +1,14 @@
 //! What the IR section says of regions and values. It needs no table, so it is worked out while
 //! the tables are numbered.
 
+use std::slice::Iter;
+
 use crate::base::IdVec;
 use crate::ir::{BlockId, Body, OpId, RegionId, ValueId};
 
 pub(super) struct Regions {
-    /// Whether each op that has regions is flagged as isolated from above, in pre-order.
-    pub(super) isolated: Vec<bool>,
+    /// Whether the op that has each region is flagged as isolated from above.
+    pub(super) isolated: IdVec<RegionId, bool>,
     /// The number that operands have for each value.
     pub(super) numbers: IdVec<ValueId, u32>,
     /// How many values each region defines itself.
@@ -15,28 +17,31 @@ pub(super) struct Regions {
 }
 
 impl Regions {
-    /// Without given flags, they are those that the reference would write.
+    /// The flags are those of the ops that have regions, in pre-order. Without any, they are those
+    /// that the reference would write.
     pub(super) fn of(body: &Body, isolated: Option<&[bool]>) -> Regions {
         let mut regions = Regions {
-            isolated: isolated.unwrap_or_default().to_vec(),
+            isolated: IdVec::filled(false, body.regions.len()),
             numbers: IdVec::filled(0, body.types.len()),
             value_counts: IdVec::filled(0, body.regions.len()),
             op_counts: IdVec::filled(0, body.blocks.len()),
         };
+        let mut found = Vec::new();
         if isolated.is_none() {
             // `numbers` is filled in below, so until then it can hold the depth of each value.
-            find_isolated(body, body.root(), 0, &mut regions.numbers, &mut regions.isolated);
+            find_isolated(body, body.root(), 0, &mut regions.numbers, &mut found);
         }
-        regions.number(body, body.root(), 0, &mut 0);
+        regions.number(body, body.root(), 0, &mut isolated.unwrap_or(&found).iter());
         regions
     }
 
-    /// `first` is the first number that the regions around `op` leave free, and `flag` the position
-    /// of its flag.
-    fn number(&mut self, body: &Body, op: OpId, first: u32, flag: &mut usize) {
-        let first = if self.isolated.get(*flag) == Some(&true) { 0 } else { first };
-        *flag += 1;
+    /// `first` is the first number that the regions around `op` leave free, and `flags` starts with
+    /// its flag.
+    fn number(&mut self, body: &Body, op: OpId, first: u32, flags: &mut Iter<'_, bool>) {
+        let is_isolated = flags.next() == Some(&true);
+        let first = if is_isolated { 0 } else { first };
         for region in body[op].regions {
+            self.isolated[region] = is_isolated;
             let (mut next, mut parents) = (first, Vec::new());
             let mut define = |value| (self.numbers[value], next) = (next, next + 1);
             for block in body.regions[region] {
@@ -50,7 +55,7 @@ impl Regions {
                 }
             }
             self.value_counts[region] = next - first;
-            parents.into_iter().for_each(|parent| self.number(body, parent, next, flag));
+            parents.into_iter().for_each(|parent| self.number(body, parent, next, flags));
         }
     }
 }

@@ -19,11 +19,7 @@ pub(crate) fn narrow_ranges(program: &mut Program) -> Result<()> {
     if !tables.attr_ids().iter().any(is_range) {
         return Ok(());
     }
-    let mapped = tables.edit_places(|location| {
-        if let Location::Range { file, start, .. } = *location {
-            *location = Location::Point { file, at: start };
-        }
-    });
+    let mapped = tables.edit_places(Location::narrow);
     apply(program, &mapped)
 }
 

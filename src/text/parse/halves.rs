@@ -71,7 +71,12 @@ impl Parser<'_> {
     fn append(&mut self, half: Half) -> Result<()> {
         let (imported, size) = (self.tables.import(&half.tables), half.body.ops.len());
         threads::discard(size, half.tables);
-        let (ops, values) = self.builder.append(half.body, &imported);
+        let (ops, values) = self.builder.append(
+            half.body,
+            |head| imported.heads[head],
+            |attr| imported.attrs[attr],
+            |ty| imported.types[ty],
+        );
         let Waiting { ops: waiting, arguments } = half.waiting;
         self.waiting.ops.extend(waiting.into_iter().map(|(op, alias)| (op.shifted(ops), alias)));
         let arguments = arguments.into_iter().map(|(value, alias)| (value.shifted(values), alias));

@@ -34,6 +34,7 @@ use self::form::Forms;
 use self::names::Names;
 pub(crate) use self::names::ValueNames;
 use self::op::Printer;
+pub(crate) use self::pipe::Next;
 use self::pipe::pipe;
 use self::sink::{Drain, Sink};
 use self::survey::survey;
@@ -70,7 +71,8 @@ pub(crate) fn print(program: &Program, style: &Style, out: &mut dyn io::Write) -
         },
     );
     let (forms, (aliases, resources)) = surveyed?;
-    let produce = |_, _, drain: Drain<'_>| {
+    let produce = |next: Next<'_>, drain: Drain<'_>| {
+        next();
         let mut w = writer(program, style, &aliases, drain);
         if let Some(unknown) = &program.unknown {
             w.put(super::unknown::comment(unknown.version));
@@ -91,19 +93,19 @@ pub(crate) fn print(program: &Program, style: &Style, out: &mut dyn io::Write) -
 pub(crate) type Visit<'a> = &'a mut dyn FnMut(&Program) -> Result<()>;
 
 /// Prints the ops that are directly in the modules which `read` visits, as the inside of one module.
-/// `read` runs on `count` threads, and visits every `step`-th part from the `first` on.
+/// `read` runs on `count` threads, and visits each part that its [`Next`] names.
 ///
 /// No part knows of the others, so the style must be the custom form without locations, and nothing
 /// gets an alias.
 pub(crate) fn print_parts(
     count: usize,
-    read: &(impl Fn(usize, usize, Visit<'_>) -> Result<()> + Sync),
+    read: &(impl Fn(Next<'_>, Visit<'_>) -> Result<()> + Sync),
     style: &Style,
     out: &mut dyn io::Write,
 ) -> Result<()> {
     let (aliases, total) = (Aliases::default(), AtomicU64::new(0));
-    let produce = |first, step, drain: Drain<'_>| {
-        read(first, step, &mut |part| {
+    let produce = |next: Next<'_>, drain: Drain<'_>| {
+        read(next, &mut |part| {
             let size = part.text_size(false);
             part.check_text_size(size.saturating_add(total.fetch_add(size, Ordering::Relaxed)))?;
             let (forms, names) = (Forms::new(part, false), Names::new(part, false));
@@ -112,7 +114,7 @@ pub(crate) fn print_parts(
             printer.depth = 1;
             part.body.children(part.body.root()).for_each(|op| printer.op(op));
             printer.w.out.finish()?;
-            // An empty block passes the turn to the printer of the next part.
+            // An empty block ends the part.
             Ok(drain(&mut Vec::new())?)
         })
     };

@@ -1,0 +1,111 @@
+//! Converting an artifact whose call stacks only pass through, since nothing is rewritten.
+
+use super::Module;
+use crate::base::options::EncodeOptions;
+use crate::base::{Bytes, Output, Version};
+use crate::bytecode::{self, Detail};
+use crate::dialect::release;
+use crate::versioning;
+
+/// The artifact at the version `target`, or with none laid out afresh. Whatever stands in the way
+/// gives `None`. The caller then reads the module whole, and has the source lines for a message.
+///
+/// The program never leaves this function, as most passes would look at its locations.
+pub(crate) fn pass_through(input: &Bytes, target: Option<Version>) -> Option<Output> {
+    bytecode::header(input).ok()?.version().filter(|own| *own <= release::NEWEST)?;
+    target.map(release::check_target).transpose().ok()?;
+    let narrows = target.is_some_and(|target| target < release::RANGE_LOCATIONS);
+    let (program, header, layout) = bytecode::decode(input, Detail::Conversion { narrows }).ok()?;
+    // Opaque bytes hold indices, so the old tables would have to stay.
+    (program.is_stored() && !layout.has_opaque).then_some(())?;
+    let mut module = Module::decoded(program, header, layout);
+    if let Some(target) = target {
+        versioning::requirements(&module.program, target).is_empty().then_some(())?;
+        module.store_as(target).ok()?;
+    }
+    module.into_bytecode(&EncodeOptions { canonical: target.is_none() }).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TARGETS: [Option<Version>; 5] = [
+        None,
+        Some(release::OLDEST),
+        Some(Version::new(1, 0, 0)),
+        Some(release::RANGE_LOCATIONS),
+        Some(release::NEWEST),
+    ];
+
+    fn read_whole(input: &Bytes, target: Option<Version>) -> Option<Vec<u8>> {
+        let mut module = Module::read_named(input.clone(), "-", Detail::Everything).ok()?;
+        target.map(|target| module.set_version(target)).transpose().ok()?;
+        Some(module.into_bytecode(&EncodeOptions { canonical: target.is_none() }).ok()?.to_vec())
+    }
+
+    /// Compares the two ways, and gives for how many targets the call stacks passed through.
+    fn compare(input: &Bytes, subject: &str) -> usize {
+        let passed = TARGETS.iter().filter_map(|&it| Some((it, pass_through(input, it)?.to_vec())));
+        let compare = |(target, bytes): &(_, Vec<u8>)| {
+            assert!(read_whole(input, *target).as_ref() == Some(bytes), "{subject} for {target:?}");
+        };
+        passed.inspect(compare).count()
+    }
+
+    fn artifact(text: &str) -> Bytes {
+        let module = Module::read_named(Bytes::new(text.to_owned()), "-", Detail::Everything);
+        module.unwrap().into_bytecode(&Default::default()).unwrap().to_vec().into()
+    }
+
+    #[test]
+    fn the_bytes_are_those_of_a_module_that_was_read_whole() {
+        let paths = glob::glob("testdata/**/*.mlirbc").unwrap().map(Result::unwrap);
+        let read = |path| Bytes::from(std::fs::read(path).unwrap());
+        let passed: usize = paths.map(|it| compare(&read(it.clone()), it.to_str().unwrap())).sum();
+        assert!(passed > 100, "only {passed} conversions passed their call stacks through");
+    }
+
+    #[test]
+    fn what_is_equal_to_a_piece_of_a_call_stack_shares_its_entry() {
+        let stack = |end| format!(r#""f"(callsite("g"("a.py":1:2 to :{end}) at "h"("a.py":9:1)))"#);
+        let [first, second, third] = [5, 6, 7].map(stack);
+        let cases = [
+            // Stacks that differ only in where a range ends, also below different names.
+            [first.clone(), second.clone(), format!(r#""i"({first})"#), format!(r#""i"({third})"#)],
+            // One of them is in the tables, as part of a fused location.
+            [first.clone(), second, format!(r#"fused[{third}, "x"]"#), format!(r#""j"({third})"#)],
+            // The names of the module, a function, an op, a dialect, and properties.
+            ["model", "main", "negate_v1", "vhlo"].map(|name| format!(r#""{name}"({first})"#)),
+            ["sym_name", "function_type", "sym_name", ""].map(|name| format!(r#""{name}""#)),
+        ];
+        for locations in cases {
+            let ops =
+                locations.iter().map(|it| format!("stablehlo.negate %x : tensor<f32> loc({it})"));
+            let ops = Vec::from_iter(ops).join("\n");
+            let text = format!(
+                "module @model {{ func.func @main(%x: tensor<f32> loc(\"x\")) {{ {ops}\nreturn }} }}"
+            );
+            assert_eq!(compare(&artifact(&text), &text), TARGETS.len(), "{text}");
+        }
+    }
+
+    #[test]
+    fn damage_never_passes_through() {
+        let text =
+            r#"func.func @main() { return loc("f"(callsite("g"("a.py":1:2 to :5) at "h"))) }"#;
+        let whole = artifact(text);
+        let mut passed = 0;
+        for (position, bit) in (0..whole.len()).flat_map(|at| (0..8).map(move |bit| (at, bit))) {
+            let mut damaged = whole.to_vec();
+            damaged[position] ^= 1 << bit;
+            let (damaged, target) = (damaged.into(), Some(release::OLDEST));
+            if let Some(output) = pass_through(&damaged, target) {
+                assert!(read_whole(&damaged, target).is_some(), "bit {bit} of byte {position}");
+                assert!(read_whole(&output.to_vec().into(), None).is_some());
+                passed += 1;
+            }
+        }
+        assert!(passed > 0);
+    }
+}
