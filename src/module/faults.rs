@@ -77,6 +77,9 @@ fn check_chlo_is_known(program: &Program) -> Result<()> {
         tables[head].kind().is_none() && tables.dialect_of(&tables[head]) == Some(Dialect::Chlo)
     };
     let mut unseen: IdVec<HeadId, bool> = tables.head_ids().iter().map(is_chlo).collect();
+    if !unseen.contains(&true) {
+        return Ok(());
+    }
     let firsts = body.ops.ids().iter().filter(|&op| std::mem::take(&mut unseen[body[op].head]));
     let fault = |op| {
         let name = tables.name_of(program.head(op));

@@ -2,7 +2,7 @@
 //!
 //! Whitespace is skipped after each token, so `rest` always starts at the first byte of the next.
 
-use memchr::memchr;
+use memchr::{memchr, memchr_iter, memrchr};
 
 use super::Parser;
 use super::token::{self, Token};
@@ -226,6 +226,13 @@ impl<'a> Parser<'a> {
             line: short(self.input.lines_before() + lines.number),
             column: short(offset - lines.start + 1),
         }
+    }
+
+    /// Counts the lines up to the next token at once, after a jump over many.
+    pub(super) fn skip_lines(&mut self) {
+        let skipped = self.text.get(self.lines.next..self.offset()).unwrap_or_default();
+        self.lines.number += memchr_iter(b'\n', skipped).count();
+        self.lines.next += memrchr(b'\n', skipped).map_or(0, |last| last + 1);
     }
 
     #[cold]

@@ -77,11 +77,13 @@ impl Parser<'_> {
             |attr| imported.attrs[attr],
             |ty| imported.types[ty],
         );
-        let Waiting { ops: waiting, arguments } = half.waiting;
+        let Waiting { positions, ops: waiting, arguments } = half.waiting;
+        self.waiting.positions.extend(positions.into_iter().map(|(op, at)| (op.shifted(ops), at)));
         self.waiting.ops.extend(waiting.into_iter().map(|(op, alias)| (op.shifted(ops), alias)));
         let arguments = arguments.into_iter().map(|(value, alias)| (value.shifted(values), alias));
         self.waiting.arguments.extend(arguments);
         self.advance(&self.text[half.end..]);
+        self.skip_lines();
         self.count_expansion(half.expansion)?;
         self.check_limits(half.end - 1)
     }
@@ -104,6 +106,7 @@ fn second_half(
     }
     let expansion_before = parser.expansion;
     (parser.rest, parser.default_dialect) = (&parser.text[middle..], dialect);
+    parser.skip_lines();
     parser.open_implied_module().ok()?;
     parser.ops_before(usize::MAX).ok()?;
     if !parser.is_self_contained() {

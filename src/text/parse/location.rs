@@ -17,12 +17,16 @@ pub(super) enum Place<'a> {
     Known(AttrId),
     /// An alias that is defined further on.
     Later(&'a [u8]),
+    /// An op's own place in the text. Such locations are made last, so that none has to be moved
+    /// from the tables of one [half](super::halves) to those of the other.
+    Own(Position),
 }
 
-/// The ops and block arguments whose location is an alias that was not defined yet, each with the
-/// span of the alias's name.
+/// The ops and block arguments that have no location yet, each with its position, or with the span of
+/// an alias's name.
 #[derive(Default)]
 pub(super) struct Waiting {
+    pub(super) positions: Vec<(OpId, Position)>,
     pub(super) ops: Vec<(OpId, Range<usize>)>,
     /// In the order of their ids, for a binary search.
     pub(super) arguments: Vec<(ValueId, Range<usize>)>,
@@ -70,8 +74,12 @@ impl<'a> Parser<'a> {
         if let Place::Known(location) = place { location } else { self.file }
     }
 
-    /// Resolves the location aliases that were used before their definition.
-    pub(super) fn fill_in_locations(&self, body: &mut Body) -> Result<()> {
+    /// Gives a location to each op and argument that is waiting for one.
+    pub(super) fn fill_in_locations(&mut self, body: &mut Body) -> Result<()> {
+        for &(op, at) in &self.waiting.positions {
+            body.ops[op].location =
+                self.tables.distinct_location(Location::Point { file: self.file, at });
+        }
         for (op, alias) in &self.waiting.ops {
             body.ops[*op].location = self.location_alias(&self.text[alias.clone()])?;
         }

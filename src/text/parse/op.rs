@@ -229,17 +229,19 @@ impl<'a> Parser<'a> {
         self.check_operands(op)?;
         let place = match op.place {
             Some(place) => place,
-            None => self.place(op.position)?,
+            None => self.stated_place()?.unwrap_or(Place::Own(op.position)),
         };
         let results = self.build(op, place);
         self.name_results(op, results)
     }
 
     #[inline]
-    pub(super) fn build(&mut self, op: &Draft<'a>, place: Place<'a>) -> IdRange<ValueId> {
-        if let Place::Later(alias) = place {
-            let id = op.id.unwrap_or(OpId::new(self.builder.body().ops.len()));
-            self.waiting.ops.push((id, self.input.span_of(alias)));
+    fn build(&mut self, op: &Draft<'a>, place: Place<'a>) -> IdRange<ValueId> {
+        let id = op.id.unwrap_or(OpId::new(self.builder.body().ops.len()));
+        match place {
+            Place::Known(_) => {}
+            Place::Later(alias) => self.waiting.ops.push((id, self.input.span_of(alias))),
+            Place::Own(position) => self.waiting.positions.push((id, position)),
         }
         let (head, location) = (self.head(op), self.provisional_location(place));
         let types = op.result_types.iter().copied();
