@@ -7,10 +7,10 @@ use super::defaults::is_default;
 use super::gates::needs_gate;
 use super::lower::versioned_kind;
 use super::twins::stays_unversioned;
-use crate::base::{IdRange, IdVec, Memo, Version, threads};
+use crate::base::{Id, IdRange, IdVec, Memo, Version, threads};
 use crate::dialect::release::{MIXED_DIALECTS, NEWEST, OLDEST};
 use crate::dialect::{Dialect, FieldKind, Gate, OpKind, complex_since};
-use crate::ir::{Attr, AttrId, Entry, Head, HeadId, OpId, Program, Tables, Type, TypeId};
+use crate::ir::{Attr, AttrId, Child, Entry, Head, HeadId, OpId, Program, Tables, Type, TypeId};
 
 /// One reason for which an op needs a version.
 #[derive(Clone, Copy, Debug)]
@@ -70,9 +70,11 @@ fn visit(
     mut found: impl FnMut(Requirement),
 ) {
     let Program { tables, body, .. } = program;
-    let (seen, needs) = Default::default();
-    let mut entries = EntryNeeds { tables, floor, seen, needs, no_type_has_needs: false };
-    let any_type = !ops.is_empty() && entries.may_be_in_types();
+    if ops.is_empty() {
+        return;
+    }
+    let mut entries = EntryNeeds::new(tables, floor);
+    let any_type = body.types.iter().any(|&ty| entries.in_type[ty]);
     // The needs of each head that has any.
     let mut needs: HashMap<HeadId, Vec<Need>> = HashMap::default();
     let mut states = IdVec::filled(HeadState::Unseen, tables.head_ids().len());
@@ -124,19 +126,28 @@ struct EntryNeeds<'a> {
     /// Whether each entry has a need. Few do, and those are in `needs`.
     seen: (Memo<TypeId, bool>, Memo<AttrId, bool>),
     needs: HashMap<Entry, Need>,
-    no_type_has_needs: bool,
+    /// Whether each type has a need.
+    in_type: IdVec<TypeId, bool>,
 }
 
 impl EntryNeeds<'_> {
-    /// Whether any type needs something. Nearly all are tensors and functions, which are as old as
-    /// VHLO and whose parts are types too, so they need not be looked into.
-    fn may_be_in_types(&mut self) -> bool {
-        let tables = self.tables;
-        let plain =
-            |ty| matches!(tables[ty], Type::Tensor { encoding: None, .. } | Type::Function { .. });
-        let any = tables.type_ids().iter().any(|ty| !plain(ty) && self.of(ty.into()).is_some());
-        self.no_type_has_needs = !any;
-        any
+    fn new(tables: &Tables, floor: Version) -> EntryNeeds<'_> {
+        let (seen, needs, in_type) = Default::default();
+        let mut entries = EntryNeeds { tables, floor, seen, needs, in_type };
+        for ty in tables.type_ids() {
+            let mut any = false;
+            match &tables[ty] {
+                // Nearly all are of these kinds, which are as old as VHLO and hold only types.
+                plain @ (Type::Tensor { encoding: None, .. } | Type::Function { .. }) => {
+                    plain.children(|it| {
+                        any |= matches!(it, Child::Type(&it) if entries.in_type[it])
+                    });
+                }
+                _ => any = entries.of(ty.into()).is_some(),
+            }
+            entries.in_type.push(any);
+        }
+        entries
     }
 
     fn of_head(&mut self, head: &Head) -> Vec<Need> {
@@ -201,7 +212,7 @@ impl EntryNeeds<'_> {
 
     fn of(&mut self, entry: Entry) -> Option<Need> {
         let has_need = match entry {
-            Entry::Type(_) if self.no_type_has_needs => return None,
+            Entry::Type(ty) if self.in_type.get(ty.index()) == Some(&false) => return None,
             Entry::Type(ty) => self.seen.0.get(ty),
             Entry::Attr(attr) => self.seen.1.get(attr),
         };
