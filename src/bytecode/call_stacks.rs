@@ -5,13 +5,17 @@
 //! indices and the reference numbers entries by their uses. So each is kept as the two numbers that
 //! it consists of. Ops name one by an id beyond the tables, which only the encoder can follow.
 
+use std::hash::BuildHasher;
 use std::ops::{Index, IndexMut};
+
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
 
 use crate::base::{Bytes, Id, limits};
 use crate::ir::{AttrId, Tables};
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct CallStacks {
+pub(crate) struct CallStacks {
     /// Each comes after its children.
     pub(super) pieces: Vec<Piece>,
     /// The file's strings.
@@ -25,11 +29,34 @@ pub(super) enum Piece {
     String(u32, u32),
     Name(AttrId, AttrId),
     CallSite(AttrId, AttrId),
+    /// A location that has come to equal this earlier one.
+    Repeat(AttrId),
 }
 
 const FIRST_ID: usize = 2 * limits::ENTRIES;
 
 impl CallStacks {
+    /// Finds the locations that have become equal, as their ranges were cut.
+    pub(crate) fn merge(&mut self) {
+        let is_location = |piece: &&Piece| !matches!(piece, Piece::String(..));
+        let mut known = HashTable::with_capacity(self.pieces.iter().filter(is_location).count());
+        let state = RandomState::default();
+        for position in 0..self.pieces.len() {
+            let first = |id| if let Some(Piece::Repeat(first)) = self.get(id) { first } else { id };
+            let piece = match self.pieces[position] {
+                Piece::Name(name, child) => Piece::Name(name, first(child)),
+                Piece::CallSite(callee, caller) => Piece::CallSite(first(callee), first(caller)),
+                Piece::String(..) | Piece::Repeat(_) => continue,
+            };
+            let is_equal = |&id: &AttrId| self.get(id) == Some(piece);
+            let hash = |&id: &AttrId| state.hash_one(self.get(id));
+            let own = AttrId::new(FIRST_ID + position);
+            let first =
+                *known.entry(state.hash_one(Some(piece)), is_equal, hash).or_insert(own).get();
+            self.pieces[position] = if first == own { piece } else { Piece::Repeat(first) };
+        }
+    }
+
     /// Which piece an id stands for, unless it is in the tables.
     #[inline]
     pub(super) fn position(id: AttrId) -> Option<usize> {

@@ -52,7 +52,7 @@ pub(crate) struct Layout {
     /// Whether anything holds table indices that cannot be seen, so that none may change.
     pub(crate) has_opaque: bool,
     pub(crate) left_out: LeftOut,
-    pub(super) call_stacks: CallStacks,
+    pub(crate) call_stacks: CallStacks,
 }
 
 /// How many ops of the file are not in a [sample](super::Detail::Sample) of it.

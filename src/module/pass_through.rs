@@ -2,7 +2,7 @@
 
 use super::Module;
 use crate::base::options::EncodeOptions;
-use crate::base::{Bytes, Output, Version};
+use crate::base::{Bytes, Output, Version, threads};
 use crate::bytecode::{self, Detail};
 use crate::dialect::release;
 use crate::versioning;
@@ -20,8 +20,14 @@ pub(crate) fn pass_through(input: &Bytes, target: Option<Version>) -> Option<Out
     (program.is_stored() && !layout.has_opaque).then_some(())?;
     let mut module = Module::decoded(program, header, layout);
     if let Some(target) = target {
-        versioning::requirements(&module.program, target).is_empty().then_some(())?;
-        module.store_as(target).ok()?;
+        let mut stacks = std::mem::take(&mut module.layout.call_stacks);
+        let ops = module.program.body.ops.len();
+        let retarget = || {
+            let fits = versioning::requirements(&module.program, target).is_empty();
+            fits.then(|| module.store_as(target).ok())?
+        };
+        threads::join(ops, || narrows.then(|| stacks.merge()), retarget).1?;
+        module.layout.call_stacks = stacks;
     }
     module.into_bytecode(&EncodeOptions { canonical: target.is_none() }).ok()
 }
@@ -58,6 +64,14 @@ mod tests {
         module.unwrap().into_bytecode(&Default::default()).unwrap().to_vec().into()
     }
 
+    fn with_ops_at(locations: &[String]) -> String {
+        let op = |location| format!("stablehlo.negate %x : tensor<f32> loc({location})\n");
+        let ops = String::from_iter(locations.iter().map(op));
+        format!(
+            "module @model {{ func.func @main(%x: tensor<f32> loc(\"x\")) {{ {ops} return }} }}"
+        )
+    }
+
     #[test]
     fn the_bytes_are_those_of_a_module_that_was_read_whole() {
         let paths = glob::glob("testdata/**/*.mlirbc").unwrap().map(Result::unwrap);
@@ -80,12 +94,27 @@ mod tests {
             ["sym_name", "function_type", "sym_name", ""].map(|name| format!(r#""{name}""#)),
         ];
         for locations in cases {
-            let ops =
-                locations.iter().map(|it| format!("stablehlo.negate %x : tensor<f32> loc({it})"));
-            let ops = Vec::from_iter(ops).join("\n");
-            let text = format!(
-                "module @model {{ func.func @main(%x: tensor<f32> loc(\"x\")) {{ {ops}\nreturn }} }}"
-            );
+            let text = with_ops_at(&locations);
+            assert_eq!(compare(&artifact(&text), &text), TARGETS.len(), "{text}");
+        }
+    }
+
+    /// Each step uses the locations in another order, and so puts the entries in another.
+    #[test]
+    fn names_merge_whenever_their_children_do() {
+        let location = |choice: usize| {
+            let place = format!(r#""a.py":1:{} to :{}"#, 1 + choice % 2, 5 + choice / 2 % 3);
+            let stack = format!(r#"callsite("g"({place}) at "h"("a.py":9:1))"#);
+            let names = ["", "f", "i"];
+            let wrap = |inner, name: &str| match name {
+                "" => inner,
+                _ => format!(r#""{name}"({inner})"#),
+            };
+            wrap(wrap(stack, names[choice / 6 % 3]), names[choice / 18 % 3])
+        };
+        for step in 1..40 {
+            let locations = Vec::from_iter((0..60).map(|op| location(op * op * step + op)));
+            let text = with_ops_at(&locations);
             assert_eq!(compare(&artifact(&text), &text), TARGETS.len(), "{text}");
         }
     }

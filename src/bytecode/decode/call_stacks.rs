@@ -3,14 +3,10 @@
 //! It runs once all other entries are in the tables, and checks as much as they were checked. It
 //! does not say what is wrong, as the caller then decodes everything.
 
-use std::hash::BuildHasher;
-
-use foldhash::fast::RandomState;
-use hashbrown::HashTable;
-
 use super::directory::Role;
 use super::entries::{Entries, Kind, State};
 use super::primitives::{small_varint, varint};
+use crate::base::Error;
 use crate::bytecode::call_stacks::{CallStacks, Piece};
 use crate::ir::AttrId;
 
@@ -21,23 +17,16 @@ struct Gatherer<'e, 'a, 'd> {
     waiting: Vec<usize>,
     /// Whether each of the file's strings has a piece. Many pieces for one would multiply its bytes.
     is_taken: Vec<bool>,
-    /// The locations so far, if ranges were cut. That makes call stacks equal that were not.
-    known: Option<HashTable<AttrId>>,
-    state: RandomState,
 }
 
 impl Entries<'_, '_> {
-    /// Gives an id to each attribute that has not been read. If it `merges`, equal ones get the same.
-    pub(super) fn gather_call_stacks(&mut self, merges: bool) -> Option<CallStacks> {
-        let (strings, slots) = (&self.decoder.strings, self.directory.slots().iter());
-        let locations = slots.filter(|slot| matches!(slot.role, Role::Name | Role::CallSite));
-        let pieces = Vec::with_capacity(self.attrs.len());
+    /// Gives an id to each attribute that has not been read.
+    pub(super) fn gather_call_stacks(&mut self) -> Option<CallStacks> {
+        let (strings, most) = (&self.decoder.strings, self.attrs.len());
         let mut gatherer = Gatherer {
-            stacks: CallStacks { pieces, text: strings.data.clone() },
+            stacks: CallStacks { pieces: Vec::with_capacity(most), text: strings.data.clone() },
             waiting: Vec::new(),
             is_taken: vec![false; strings.len()],
-            known: merges.then(|| HashTable::with_capacity(locations.count())),
-            state: RandomState::default(),
             entries: self,
         };
         for slot in (0..gatherer.entries.attrs.len()).rev() {
@@ -100,21 +89,8 @@ impl Gatherer<'_, '_, '_> {
         if CallStacks::position(first.max(second)).is_none() {
             return self.entries.attr_at(slot).ok().map(drop);
         }
-        let id = self.id_of(piece);
+        let id = self.stacks.add(piece);
         self.finish(slot, id, Kind::Location)
-    }
-
-    #[inline]
-    fn id_of(&mut self, piece: Piece) -> AttrId {
-        let Gatherer { stacks, known: Some(known), state, .. } = self else {
-            return self.stacks.add(piece);
-        };
-        let is_equal = |&id: &AttrId| stacks.get(id) == Some(piece);
-        let hash = |&id: &AttrId| state.hash_one(stacks.get(id));
-        *known
-            .entry(state.hash_one(Some(piece)), is_equal, hash)
-            .or_insert_with(|| stacks.add(piece))
-            .get()
     }
 
     #[inline]
@@ -122,4 +98,9 @@ impl Gatherer<'_, '_, '_> {
         (self.entries.attrs[slot], self.entries.states[slot]) = (id, State::Done(kind));
         Some(())
     }
+}
+
+#[cold]
+pub(super) fn cannot_pass_through() -> Error {
+    Error::unsupported("the call stacks cannot be passed through")
 }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::call_stacks::cannot_pass_through;
 use super::directory::{Directory, Slot};
 use super::field::Table;
 use super::reader::Reader;
@@ -88,29 +89,6 @@ impl<'a, 'd> Entries<'a, 'd> {
         }
     }
 
-    /// Reads the entries that the detail calls for, whether or not anything refers to them.
-    pub(super) fn read_ahead(&mut self) -> Result<()> {
-        if self.detail.is_sample() {
-            return self.place_in_each_file().into_iter().try_for_each(|slot| self.complete(slot));
-        }
-        let reads_all = self.detail == Detail::Everything;
-        self.decoder.tables.reserve_entries(self.attrs.len(), self.types.len());
-        if reads_all {
-            self.decoder.intern_all_strings();
-        }
-        // Writers put a child after its first parent, so going backwards few entries have to wait.
-        for slot in (0..self.states.len()).rev() {
-            if reads_all || !self.slot(slot).role.is_in_call_stacks() {
-                self.complete(slot)?;
-            }
-        }
-        if let Detail::Conversion { narrows } = self.detail {
-            self.decoder.layout.call_stacks =
-                self.gather_call_stacks(narrows).ok_or_else(cannot_pass_through)?;
-        }
-        Ok(())
-    }
-
     /// The attribute with an index that is in range. If it was passed over, it is read now.
     #[inline]
     pub(super) fn attr_at(&mut self, index: usize) -> Result<AttrId> {
@@ -160,7 +138,7 @@ impl<'a, 'd> Entries<'a, 'd> {
 
     /// Reads an entry and all that it refers to.
     #[inline]
-    fn complete(&mut self, first: usize) -> Result<()> {
+    pub(super) fn complete(&mut self, first: usize) -> Result<()> {
         if matches!(self.states[first], State::Done(_)) {
             return Ok(());
         }
@@ -406,11 +384,6 @@ impl<'a, 'd> Entries<'a, 'd> {
             _ => None,
         }
     }
-}
-
-#[cold]
-fn cannot_pass_through() -> Error {
-    Error::unsupported("the call stacks cannot be passed through")
 }
 
 impl Raw {

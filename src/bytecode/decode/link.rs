@@ -1,71 +1,13 @@
-//! Reads the tables and the ops side by side, then turns the ops' indices into ids.
+//! Turns the indices that the ops were read with into ids.
 
-use super::directory::Directory;
+use super::Detail;
 use super::entries::{Entries, Kind, State};
-use super::field::Tag;
-use super::ops::{self, Choice, OP_SIZE, RawHead, RawOps, Sizes};
-use super::reader::{Reader, Source};
-use super::sample::Sampler;
+use super::ops::{RawHead, RawOps};
+use super::reader::Reader;
 use super::unlisted::Unlisted;
-use super::{Decoder, Detail, outline};
-use crate::base::{Error, Id, IdVec, Result, threads};
+use crate::base::{Error, Id, IdVec, Result};
 use crate::dialect::OpKind;
 use crate::ir::{AttrId, Body, HeadId, Location, Name};
-
-impl Decoder {
-    /// Takes the two sections of the attributes and types, then the IR section.
-    pub(super) fn body<'a>(
-        &mut self,
-        [entry_sizes, entries, section]: [Reader<'a>; 3],
-        records: &[Reader<'a>],
-        detail: Detail,
-    ) -> Result<Body> {
-        let sizes = self.sizes(entry_sizes, records.len())?;
-        let (input, Reader { rest, owner, .. }) = (section.source.bytes, section);
-        let sampler = detail.is_sample().then(|| Sampler::new(self, sizes));
-        let read_ops = |choice| {
-            ops::read(Source::new(input, None).reader(rest, owner), sizes, choice, sampler.clone())
-        };
-        let read_entries = |decoder| {
-            let decoder: &mut Decoder = decoder;
-            let directory = Directory::read(decoder, entry_sizes, entries)?;
-            let mut entries = Entries::new(decoder, directory.into(), entries, detail);
-            entries.read_ahead().map(|()| entries)
-        };
-        let count = rest.len() / OP_SIZE;
-        let (mut entries, raw) = if section.source.is_observed() {
-            // An observer is told of one field at a time.
-            (read_entries(self)?, ops::read(section, sizes, Choice::All, None))
-        } else if let Some(sampler) = &sampler {
-            // A sample needs so few entries that their thread has time for some of the ops.
-            let middle = rest.len() / 8 * 5;
-            let (front, (entries, back)) = threads::join(
-                count,
-                || read_ops(Choice::Run { bytes: 0..middle }),
-                || (read_entries(self), outline::sample_from(section, sizes, middle, sampler)),
-            );
-            let join = |back: Result<_>| front?.followed_by(back?);
-            (entries?, back.map_or_else(|| read_ops(Choice::All), join))
-        } else {
-            let (raw, entries) =
-                threads::join(count, || read_ops(Choice::All), || read_entries(self));
-            (entries?, raw)
-        };
-        let body = raw.and_then(|raw| entries.link(raw, records, section.offset()));
-        entries.finish();
-        body
-    }
-
-    pub(super) fn sizes(&self, mut entry_sizes: Reader<'_>, records: usize) -> Result<Sizes> {
-        Ok(Sizes {
-            bytecode_version: self.header.bytecode_version,
-            op_names: self.layout.op_names.len(),
-            attrs: entry_sizes.count(Tag::AttributeCount)?,
-            types: entry_sizes.count("the number of types")?,
-            records,
-        })
-    }
-}
 
 impl Entries<'_, '_> {
     pub(super) fn link(

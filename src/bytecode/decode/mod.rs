@@ -4,6 +4,7 @@
 //! data stay in the input.
 
 mod attributes;
+mod body;
 mod call_stacks;
 mod directory;
 mod entries;

@@ -69,6 +69,7 @@ impl Encoder<'_> {
             }
             Piece::Name(name, child) => &[attr::NAME, index(name), index(child)],
             Piece::CallSite(callee, caller) => &[attr::CALL_SITE, index(callee), index(caller)],
+            Piece::Repeat(_) => unreachable!("it has the index of the first, and no entry"),
         };
         numbers.iter().for_each(|&number| out.varint(number));
     }

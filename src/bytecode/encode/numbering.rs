@@ -50,7 +50,7 @@ struct Counter<'a> {
     numbering: Numbering,
     name_counts: Vec<u32>,
     plan_counts: Vec<u32>,
-    /// The strings in call stacks that are in the tables too, such as the name of a property.
+    /// The pieces of call stacks that share the entry of an equal attribute.
     twins: HashMap<AttrId, AttrId>,
     /// The strings of each name so far, which are slow to look up.
     name_strings: HashMap<OpName, (StrId, StrId)>,
@@ -282,11 +282,15 @@ impl<'a> Counter<'a> {
         }
     }
 
+    /// A string in a call stack may be in the tables too, as the name of a property is.
     #[inline]
     fn twin_of(&mut self, id: AttrId) -> Option<AttrId> {
         let stacks = &self.old.call_stacks;
-        let Piece::String(start, end) = stacks.get(id)? else { return None };
-        let twin = self.tables.find_string(stacks.string(start, end))?;
+        let twin = match stacks.get(id)? {
+            Piece::String(start, end) => self.tables.find_string(stacks.string(start, end))?,
+            Piece::Repeat(first) => first,
+            _ => return None,
+        };
         self.twins.insert(id, twin);
         Some(twin)
     }
@@ -374,7 +378,7 @@ fn call_stack_children(
     attr: AttrId,
 ) -> Option<[Option<AttrId>; 2]> {
     match stacks.get(attr) {
-        Some(Piece::String(..)) => return Some([None, None]),
+        Some(Piece::String(..) | Piece::Repeat(_)) => return Some([None, None]),
         Some(Piece::Name(first, second) | Piece::CallSite(first, second)) => {
             return Some([Some(first), Some(second)]);
         }

@@ -68,3 +68,42 @@ pub(super) fn pipe(
     let next = || taken.replace(taken.get() + 1);
     piped.unwrap_or_else(|| produce(&next, &mut |block| out.write_all(block)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::Error;
+
+    /// Part `n` has `n` blocks, so that the printers fall out of step.
+    fn print(printers: usize, failing: Option<usize>) -> (Vec<u8>, Result<()>) {
+        let produce = |next: Next<'_>, drain: Drain<'_>| {
+            for part in std::iter::repeat_with(next).take_while(|&part| part < 40) {
+                if Some(part) == failing {
+                    return Err(Error::malformed("damaged"));
+                }
+                (0..part).try_for_each(|_| drain(&mut vec![part as u8]))?;
+                drain(&mut Vec::new())?;
+            }
+            Ok(())
+        };
+        let mut out = Vec::new();
+        let outcome = pipe(printers, &produce, &mut out);
+        (out, outcome)
+    }
+
+    #[test]
+    fn parts_come_in_order_up_to_the_first_that_fails() {
+        let text = |parts: u8| Vec::from_iter((0..parts).flat_map(|it| vec![it; it.into()]));
+        for printers in [0, 1, 2, 5] {
+            let (out, outcome) = print(printers, None);
+            assert!(out == text(40) && outcome.is_ok());
+            let (out, outcome) = print(printers, Some(20));
+            assert!(out == text(20) && outcome.is_err());
+        }
+    }
+
+    #[test]
+    fn a_printer_may_fail_before_it_takes_a_part() {
+        assert!(pipe(3, &|_, _| Err(Error::malformed("damaged")), &mut io::sink()).is_err());
+    }
+}
