@@ -81,7 +81,7 @@ impl Module {
     /// # Errors
     /// If text is invalid, or something in the module has no bytecode at its version.
     pub fn encode(&self, options: &EncodeOptions) -> Result<Output> {
-        self.clone().into_bytecode(options)
+        self.clone().into_bytecode_as_read(options)
     }
 
     /// How the program `new` differs from this one. Versions, the names of values, the order of

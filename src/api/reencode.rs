@@ -66,7 +66,8 @@ impl Document {
                 leaks.places.extend(purge.kernels.into_iter().map(|it| (place.clone(), it.into())));
             }
             let unchanged = module.keep == Keep::Everything && !options.canonical;
-            let encoded = module.into_bytecode(&EncodeOptions { canonical: options.canonical })?;
+            let encoded =
+                module.into_bytecode_as_read(&EncodeOptions { canonical: options.canonical })?;
             if unchanged && !encoded.same_as(self.site(site).bytes()) {
                 warnings.push(format!(
                     "{subject}: the program is the same but the bytes differ, as the input is \

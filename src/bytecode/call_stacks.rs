@@ -29,14 +29,14 @@ pub(super) enum Piece {
     String(u32, u32),
     Name(AttrId, AttrId),
     CallSite(AttrId, AttrId),
-    /// A location that has come to equal this earlier one.
+    /// A location that equals this earlier one.
     Repeat(AttrId),
 }
 
 const FIRST_ID: usize = 2 * limits::ENTRIES;
 
 impl CallStacks {
-    /// Finds the locations that have become equal, as their ranges were cut.
+    /// Finds the locations that are equal, as their ranges were cut or repeated.
     pub(crate) fn merge(&mut self) {
         let is_location = |piece: &&Piece| !matches!(piece, Piece::String(..));
         let mut known = HashTable::with_capacity(self.pieces.iter().filter(is_location).count());

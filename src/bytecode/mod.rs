@@ -14,8 +14,8 @@ mod tests;
 
 pub(crate) use codes::{Section, mask};
 pub(crate) use decode::{
-    Detail, Field, Owner, Parts, Salvaged, Table, Tag, Value, decode, decode_observed, header,
-    salvage, strings,
+    Detail, Field, Owner, Parts, Salvaged, Table, Tag, Value, decode, decode_observed,
+    decode_with_repeats, header, salvage, strings,
 };
 pub(crate) use encode::{Keep, encode};
 pub(crate) use layout::{Header, Layout, LeftOut};

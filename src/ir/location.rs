@@ -129,6 +129,11 @@ impl Tables {
         id
     }
 
+    /// Adds a location that no lookup will find, even if it equals another.
+    pub(crate) fn location_apart(&mut self, location: Location) -> AttrId {
+        self.add_location(Attr::Location(location))
+    }
+
     /// Changes the locations that name a file in place, so that the call stacks around them need
     /// not be made anew. Some attributes may become equal, so it gives the id to use for each
     /// from now on.

@@ -94,6 +94,16 @@ impl Module {
         }
     }
 
+    /// Like [`Module::into_bytecode`], but a module that has not [forgotten its order](Module::forget_order)
+    /// keeps even the locations that it repeats.
+    pub(crate) fn into_bytecode_as_read(self, options: &EncodeOptions) -> Result<Output> {
+        if self.keep != Keep::Everything || options.canonical || !self.layout.repeats_locations {
+            return self.into_bytecode(options);
+        }
+        let (program, header, layout) = bytecode::decode_with_repeats(&self.program.input)?;
+        Module::decoded(program, header, layout).into_bytecode(options)
+    }
+
     pub(crate) fn into_bytecode(mut self, options: &EncodeOptions) -> Result<Output> {
         if options.canonical {
             self.program.check_can_be("laid out afresh")?;

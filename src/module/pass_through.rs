@@ -18,17 +18,16 @@ pub(crate) fn pass_through(input: &Bytes, target: Option<Version>) -> Option<Out
     let (program, header, layout) = bytecode::decode(input, Detail::Conversion { narrows }).ok()?;
     // Opaque bytes hold indices, so the old tables would have to stay.
     (program.is_stored() && !layout.has_opaque).then_some(())?;
+    let (ops, may_repeat) = (program.body.ops.len(), narrows || layout.repeats_locations);
     let mut module = Module::decoded(program, header, layout);
-    if let Some(target) = target {
-        let mut stacks = std::mem::take(&mut module.layout.call_stacks);
-        let ops = module.program.body.ops.len();
-        let retarget = || {
-            let fits = versioning::requirements(&module.program, target).is_empty();
-            fits.then(|| module.store_as(target).ok())?
-        };
-        threads::join(ops, || narrows.then(|| stacks.merge()), retarget).1?;
-        module.layout.call_stacks = stacks;
-    }
+    let mut stacks = std::mem::take(&mut module.layout.call_stacks);
+    let retarget = |target| {
+        let fits = versioning::requirements(&module.program, target).is_empty();
+        fits.then(|| module.store_as(target).ok())?
+    };
+    threads::join(ops, || may_repeat.then(|| stacks.merge()), || target.map_or(Some(()), retarget))
+        .1?;
+    module.layout.call_stacks = stacks;
     module.into_bytecode(&EncodeOptions { canonical: target.is_none() }).ok()
 }
 
@@ -67,9 +66,8 @@ mod tests {
     fn with_ops_at(locations: &[String]) -> String {
         let op = |location| format!("stablehlo.negate %x : tensor<f32> loc({location})\n");
         let ops = String::from_iter(locations.iter().map(op));
-        format!(
-            "module @model {{ func.func @main(%x: tensor<f32> loc(\"x\")) {{ {ops} return }} }}"
-        )
+        let arguments = r#"%x: tensor<f32> loc("x"), %y: tensor<f32> loc(unknown)"#;
+        format!("module @model {{ func.func @main({arguments}) {{ {ops} return }} }}")
     }
 
     #[test]
@@ -117,6 +115,23 @@ mod tests {
             let text = with_ops_at(&locations);
             assert_eq!(compare(&artifact(&text), &text), TARGETS.len(), "{text}");
         }
+    }
+
+    #[test]
+    fn a_repeated_range_is_merged_unless_the_file_is_written_as_it_was() {
+        let with_ends = |ends: [u8; 2]| {
+            let stack = |end| format!(r#""f"(callsite("g"("a.py":1:2 to :{end}) at "a.py":9:1))"#);
+            artifact(&with_ops_at(&ends.map(stack)))
+        };
+        let (merged, mut repeated) = (with_ends([60, 60]), with_ends([60, 61]).to_vec());
+        let end_column = memchr::memmem::find(&repeated, &[2 << 1 | 1, 61 << 1 | 1]).unwrap() + 1;
+        repeated[end_column] = 60 << 1 | 1;
+        let repeated = Bytes::from(repeated);
+
+        assert_eq!(compare(&repeated, "a repeated range"), TARGETS.len());
+        assert_eq!(read_whole(&repeated, None).unwrap(), &merged[..]);
+        let module = Module::read_named(repeated.clone(), "-", Detail::Everything).unwrap();
+        assert!(module.into_bytecode_as_read(&Default::default()).unwrap().same_as(&repeated));
     }
 
     #[test]

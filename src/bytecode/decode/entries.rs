@@ -18,7 +18,7 @@ use crate::bytecode::call_stacks::CallStacks;
 use crate::bytecode::codes::attr;
 use crate::bytecode::layout::{Form, Stored};
 use crate::dialect::{Dialect, Scalar};
-use crate::ir::{Attr, AttrId, BlobId, ChildMut, Entry, Foreign, Tables, Type, TypeId};
+use crate::ir::{Attr, AttrId, BlobId, ChildMut, Entry, Foreign, Location, Tables, Type, TypeId};
 use crate::text;
 
 /// An entry whose children are still indices of the file.
@@ -281,11 +281,7 @@ impl<'a, 'd> Entries<'a, 'd> {
             Raw::Attr(mut attr) => {
                 self.check(&mut attr, vhlo).map_err(|problem| self.fault(slot, problem))?;
                 match attr {
-                    Attr::Location(mut location) if narrows => {
-                        location.narrow();
-                        self.decoder.tables.location(location)
-                    }
-                    Attr::Location(location) => self.decoder.tables.distinct_location(location),
+                    Attr::Location(location) => self.intern_location(location, narrows),
                     attr => self.decoder.tables.attr_in(vhlo, attr),
                 }
                 .into()
@@ -318,6 +314,24 @@ impl<'a, 'd> Entries<'a, 'd> {
         self.decoder.tables.check_limits().map_err(|error| {
             error.at(self.reader(slot).offset()).with_help("no real program comes near this limit")
         })
+    }
+
+    /// Hashes as few locations as it can. Only a range can be in a file twice, and then also all
+    /// that holds it, which comes later.
+    #[inline]
+    fn intern_location(&mut self, mut location: Location, narrows: bool) -> AttrId {
+        let Decoder { tables, layout, .. } = self.decoder;
+        if narrows {
+            location.narrow();
+        }
+        if self.section.source.keeps_repeats && location != Location::Unknown {
+            return tables.location_apart(location);
+        } else if narrows || layout.repeats_locations {
+            return tables.location(location);
+        }
+        let (known, id) = (tables.attr_ids().len(), tables.distinct_location(location));
+        layout.repeats_locations = id.index() < known;
+        id
     }
 
     /// Whether an attribute can be a location. A later MLIR may have new kinds of those.

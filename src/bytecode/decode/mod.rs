@@ -89,6 +89,13 @@ pub(crate) fn decode_observed(
     run(&Source::new(input, Some(observer)), Detail::Everything)
 }
 
+/// Decodes a file that [repeats locations](Layout::repeats_locations) so that it can be written as it was.
+pub(crate) fn decode_with_repeats(input: &Bytes) -> Result<(Program, Header, Layout)> {
+    let mut source = Source::new(input, None);
+    source.keeps_repeats = true;
+    run(&source, Detail::Everything)
+}
+
 /// The header alone.
 pub(crate) fn header(input: &Bytes) -> Result<Header> {
     sections::header(&mut Source::new(input, None).file()).map_err(|error| error.within(input))

@@ -14,11 +14,13 @@ pub(super) struct Source<'a> {
     observer: Option<&'a dyn Fn(Field)>,
     /// Whether to read on past damage where that is possible. The result is then only for showing.
     pub(super) lenient: bool,
+    /// Whether equal locations get ids of their own. The result is then only for encoding.
+    pub(super) keeps_repeats: bool,
 }
 
 impl<'a> Source<'a> {
     pub(super) fn new(bytes: &'a Bytes, observer: Option<&'a dyn Fn(Field)>) -> Source<'a> {
-        Source { bytes, whole: bytes, observer, lenient: false }
+        Source { bytes, whole: bytes, observer, lenient: false, keeps_repeats: false }
     }
 
     pub(super) fn is_observed(&self) -> bool {
