@@ -94,8 +94,8 @@ impl Module {
         }
     }
 
-    /// Like [`Module::into_bytecode`], but a module that has not [forgotten its order](Module::forget_order)
-    /// keeps even the locations that it repeats.
+    /// Like [`Module::into_bytecode`], but an unchanged module keeps even the locations that it
+    /// repeats. Any edit must have made it [forget its order](Module::forget_order).
     pub(crate) fn into_bytecode_as_read(self, options: &EncodeOptions) -> Result<Output> {
         if self.keep != Keep::Everything || options.canonical || !self.layout.repeats_locations {
             return self.into_bytecode(options);

@@ -51,7 +51,7 @@ impl RoundTrip {
             Some(output) => Ok(output),
             None => written_at(Module::read(input)?, version),
         };
-        // Lowering normalizes some attributes, so for text the comparison starts at its first artifact.
+        // Lowering normalizes some attributes, so text is compared from its first artifact on.
         let first = self.unversioned.map(|module| written_at(module, self.own)).transpose()?;
         let original = first.map_or(self.input, bytes);
         let mut returned = convert(original.clone(), release::NEWEST)?;

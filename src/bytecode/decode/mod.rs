@@ -89,7 +89,7 @@ pub(crate) fn decode_observed(
     run(&Source::new(input, Some(observer)), Detail::Everything)
 }
 
-/// Decodes a file that [repeats locations](Layout::repeats_locations) so that it can be written as it was.
+/// Decodes a file that [repeats locations](Layout::repeats_locations), to write it as it was.
 pub(crate) fn decode_with_repeats(input: &Bytes) -> Result<(Program, Header, Layout)> {
     let mut source = Source::new(input, None);
     source.keeps_repeats = true;

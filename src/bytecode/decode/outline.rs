@@ -27,7 +27,7 @@ impl Outline {
     }
 
     /// The bytes of the ops that start at `offset` or later.
-    pub(super) fn from(&self, offset: usize) -> Range<usize> {
+    pub(super) fn bytes_from(&self, offset: usize) -> Range<usize> {
         let end = self.starts[self.starts.len() - 1];
         *self.starts.iter().find(|&&start| start >= offset).unwrap_or(&end)..end
     }
@@ -49,7 +49,7 @@ pub(super) fn sample_from(
     offset: usize,
     sampler: &Sampler,
 ) -> Option<Result<RawOps>> {
-    let bytes = Outline::read(section, sizes)?.from(offset);
+    let bytes = Outline::read(section, sizes)?.bytes_from(offset);
     Some(ops::read(section, sizes, Choice::Run { bytes }, Some(sampler.clone())))
 }
 
