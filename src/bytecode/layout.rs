@@ -51,8 +51,8 @@ pub(crate) struct Layout {
     pub(super) use_orders: UseOrders,
     /// Whether anything holds table indices that cannot be seen, so that none may change.
     pub(crate) has_opaque: bool,
-    /// Whether the file holds a location twice. MLIR tells a range within one line from one that
-    /// names that line again as its end, but writes both alike. Its reader merges them, as ours does.
+    /// Whether the file has a range that repeats another, or that spells a point. MLIR tells these
+    /// apart only in memory. Its reader merges them, as ours does.
     pub(crate) repeats_locations: bool,
     pub(crate) left_out: LeftOut,
     pub(crate) call_stacks: CallStacks,

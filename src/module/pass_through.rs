@@ -34,6 +34,7 @@ pub(crate) fn pass_through(input: &Bytes, target: Option<Version>) -> Option<Out
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::ir::{Location, Position};
 
     const TARGETS: [Option<Version>; 5] = [
         None,
@@ -132,6 +133,30 @@ mod tests {
         assert_eq!(read_whole(&repeated, None).unwrap(), &merged[..]);
         let module = Module::read_named(repeated.clone(), "-", Detail::Everything).unwrap();
         assert!(module.into_bytecode_as_read(&Default::default()).unwrap().same_as(&repeated));
+    }
+
+    #[test]
+    fn a_range_of_no_width_is_a_point_but_old_runtimes_cannot_read_it() {
+        let at = |columns: [u8; 2]| {
+            artifact(&with_ops_at(&columns.map(|it| format!(r#""f"("a.py":1:{it})"#))))
+        };
+        let mut module = Module::read_named(at([2, 3]), "-", Detail::Everything).unwrap();
+        module.program.tables.edit_places(|place| {
+            if let Location::Point { file, at: Position { line: 1, column: 3 } } = *place {
+                let start = Position { line: 1, column: 2 };
+                *place = Location::Range { file, start, end: start, stored: 2 };
+            }
+        });
+        module.store_as(release::RANGE_LOCATIONS).unwrap();
+        let spelled = Bytes::from(module.into_bytecode(&Default::default()).unwrap().to_vec());
+
+        assert_eq!(compare(&spelled, "a range of no width"), TARGETS.len());
+        assert_eq!(read_whole(&spelled, Some(release::NEWEST)).unwrap(), &at([2, 2])[..]);
+        let module = Module::read_named(spelled.clone(), "-", Detail::Everything).unwrap();
+        assert!(module.into_bytecode_as_read(&Default::default()).unwrap().same_as(&spelled));
+        let verdict =
+            crate::Container::open(spelled).unwrap().check("jaxlib==0.4.35".parse().unwrap());
+        assert_ne!(verdict.unwrap().fit(), crate::Fit::AsItIs);
     }
 
     #[test]

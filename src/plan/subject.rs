@@ -57,7 +57,9 @@ impl Subject {
         Ok(Subject {
             survey,
             setting: Setting::default(),
-            has_range_locations: tables.attr_ids().iter().any(is_range),
+            // A range that was read as a point is still one in the file.
+            has_range_locations: module.layout.repeats_locations
+                || tables.attr_ids().iter().any(is_range),
             has_small_float_codes: module.layout.has_recent_type_codes(tables),
             newest_revision: module.newest_revision(),
             needs: Needs::default(),

@@ -326,11 +326,18 @@ impl<'a, 'd> Entries<'a, 'd> {
         }
         if self.section.source.keeps_repeats && location != Location::Unknown {
             return tables.location_apart(location);
-        } else if narrows || layout.repeats_locations {
+        }
+        // MLIR writes a range of no width as two numbers, and reads those as a point.
+        if matches!(location, Location::Range { stored: 2, .. }) {
+            location.narrow();
+            layout.repeats_locations = true;
+        }
+        if narrows || layout.repeats_locations {
             return tables.location(location);
         }
+        let is_range = matches!(location, Location::Range { .. });
         let (known, id) = (tables.attr_ids().len(), tables.distinct_location(location));
-        layout.repeats_locations = id.index() < known;
+        layout.repeats_locations = is_range && id.index() < known;
         id
     }
 
