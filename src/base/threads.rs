@@ -18,6 +18,18 @@ pub(crate) fn count_for(jobs: usize) -> usize {
     thread::available_parallelism().map_or(1, usize::from).min(jobs).clamp(1, 8)
 }
 
+/// Groups neighbouring functions into runs of at least `size`, but for the last. `bounds` has the
+/// start of each function and the end of the last, and a run is a range of positions in it.
+pub(crate) fn runs(bounds: &[usize], size: usize) -> Vec<Range<usize>> {
+    let (mut runs, mut first) = (Vec::new(), 0);
+    for end in 1..bounds.len() {
+        if bounds[end] - bounds[first] >= size || end + 1 == bounds.len() {
+            runs.push(std::mem::replace(&mut first, end)..end);
+        }
+    }
+    runs
+}
+
 /// A thread with as much stack as a main thread, since work may recurse as deep as limits allow.
 pub(crate) fn worker() -> thread::Builder {
     thread::Builder::new().stack_size(8 << 20)

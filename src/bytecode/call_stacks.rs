@@ -5,14 +5,10 @@
 //! indices and the reference numbers entries by their uses. So each is kept as the two numbers that
 //! it consists of. Ops name one by an id beyond the tables, which only the encoder can follow.
 
-use std::hash::BuildHasher;
 use std::ops::{Index, IndexMut};
 
-use foldhash::fast::RandomState;
-use hashbrown::HashTable;
-
 use crate::base::{Bytes, Id, limits};
-use crate::ir::{AttrId, Tables};
+use crate::ir::{AttrId, HashIndex, Tables};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct CallStacks {
@@ -39,8 +35,8 @@ impl CallStacks {
     /// Finds the locations that are equal, as their ranges were cut or repeated.
     pub(crate) fn merge(&mut self) {
         let is_location = |piece: &&Piece| !matches!(piece, Piece::String(..));
-        let mut known = HashTable::with_capacity(self.pieces.iter().filter(is_location).count());
-        let state = RandomState::default();
+        let mut known = HashIndex::default();
+        known.reserve(self.pieces.iter().filter(is_location).count());
         for position in 0..self.pieces.len() {
             let first = |id| if let Some(Piece::Repeat(first)) = self.get(id) { first } else { id };
             let piece = match self.pieces[position] {
@@ -48,11 +44,8 @@ impl CallStacks {
                 Piece::CallSite(callee, caller) => Piece::CallSite(first(callee), first(caller)),
                 Piece::String(..) | Piece::Repeat(_) => continue,
             };
-            let is_equal = |&id: &AttrId| self.get(id) == Some(piece);
-            let hash = |&id: &AttrId| state.hash_one(self.get(id));
             let own = AttrId::new(FIRST_ID + position);
-            let first =
-                *known.entry(state.hash_one(Some(piece)), is_equal, hash).or_insert(own).get();
+            let first = known.find_or(&piece, |id| self.get(id) == Some(piece), own);
             self.pieces[position] = if first == own { piece } else { Piece::Repeat(first) };
         }
     }

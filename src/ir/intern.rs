@@ -10,7 +10,7 @@ use crate::base::{Bytes, Id, IdVec};
 
 /// Ids by the hash of their values, which lie elsewhere.
 #[derive(Clone, Debug)]
-pub(super) struct HashIndex<I> {
+pub(crate) struct HashIndex<I> {
     /// Each id with half its hash, so that growing the table need not visit the values.
     ids: HashTable<(I, u32)>,
     state: RandomState,
@@ -28,7 +28,7 @@ fn widen(half: u32) -> u64 {
 }
 
 impl<I: Id> HashIndex<I> {
-    pub(super) fn reserve(&mut self, more: usize) {
+    pub(crate) fn reserve(&mut self, more: usize) {
         self.ids.reserve(more, |(_, half)| widen(*half));
     }
 
@@ -40,7 +40,7 @@ impl<I: Id> HashIndex<I> {
 
     /// The id of the value that `matches` `key`. If there is none, `new` becomes that id.
     #[inline]
-    pub(super) fn find_or(&mut self, key: &impl Hash, matches: impl Fn(I) -> bool, new: I) -> I {
+    pub(crate) fn find_or(&mut self, key: &impl Hash, matches: impl Fn(I) -> bool, new: I) -> I {
         let half = self.state.hash_one(key) as u32;
         let same = |&(id, other): &(I, u32)| other == half && matches(id);
         self.ids.entry(widen(half), same, |(_, half)| widen(*half)).or_insert((new, half)).get().0

@@ -33,6 +33,7 @@ pub(crate) use call_graph::{CallGraph, Edge, FunctionId};
 pub(crate) use elements::{Elements, count};
 pub(crate) use entry::{Child, ChildMut, Entry};
 pub(crate) use head::{ForeignOp, ForeignProperties, Head, Name};
+pub(crate) use intern::HashIndex;
 pub(crate) use location::{Location, Position};
 pub(crate) use program::{Function, Program, Resource, ResourceGroup, ResourceValue, WRAPPED_MAIN};
 pub(crate) use query::sign_extended;

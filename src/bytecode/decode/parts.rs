@@ -14,7 +14,7 @@ use super::outline::Outline;
 use super::reader::{Reader, Source};
 use super::sections::{self, Sections};
 use super::{Decoder, Detail, open};
-use crate::base::{Bytes, Result};
+use crate::base::{Bytes, Result, threads};
 use crate::bytecode::Section;
 use crate::dialect::OpKind;
 use crate::ir::{Name, Program};
@@ -126,7 +126,7 @@ impl PartReader<'_, '_> {
         function: Option<&[u8]>,
     ) -> Option<(Vec<usize>, Vec<Range<usize>>, Program)> {
         let Outline { ops, starts } = Outline::read(self.section, self.sizes)?;
-        let runs = runs(&starts, PART.max(self.section.rest.len() / MOST_PARTS));
+        let runs = threads::runs(&starts, PART.max(self.section.rest.len() / MOST_PARTS));
         let root = ops.heads[ops.body[ops.body.root()].head].0.name as usize;
         let root = self.entries.decoder.layout.op_names[root].name;
         let is_module = matches!(root, Name::Known(it) if it.kind == OpKind::Module);
@@ -151,16 +151,4 @@ impl PartReader<'_, '_> {
         let tables = self.entries.start_afresh();
         Ok(Program { tables, body, resources: Vec::new(), input, base, unknown: None })
     }
-}
-
-/// Groups the ops that begin at `starts` into runs of at least `size` bytes, but for the last.
-fn runs(starts: &[usize], size: usize) -> Vec<Range<usize>> {
-    let (mut runs, mut first) = (Vec::new(), 0);
-    for end in 1..starts.len() {
-        if starts[end] - starts[first] >= size || end + 1 == starts.len() {
-            runs.push(first..end);
-            first = end;
-        }
-    }
-    runs
 }

@@ -89,13 +89,10 @@ fn runs(body: &Body) -> Vec<IdRange<OpId>> {
     if body[root].regions.len() != 1 || body.blocks_of(root).count() != 1 {
         return Vec::new();
     }
-    let (mut runs, mut start) = (Vec::new(), root.index() + 1);
-    for end in body.children(root).map(|op| body[op].end) {
-        if end.index() - start >= RUN || end == body[root].end {
-            runs.push(IdRange::new(std::mem::replace(&mut start, end.index())..end.index()));
-        }
-    }
-    runs
+    let ends = body.children(root).map(|op| body[op].end.index());
+    let bounds = Vec::from_iter(std::iter::once(root.index() + 1).chain(ends));
+    let runs = threads::runs(&bounds, RUN).into_iter();
+    runs.map(|run| IdRange::new(bounds[run.start]..bounds[run.end])).collect()
 }
 
 impl Ops<'_> {
