@@ -34,7 +34,6 @@ pub(crate) fn pass_through(input: &Bytes, target: Option<Version>) -> Option<Out
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::ir::{Location, Position};
 
     const TARGETS: [Option<Version>; 5] = [
         None,
@@ -69,6 +68,11 @@ mod tests {
         let ops = String::from_iter(locations.iter().map(op));
         let arguments = r#"%x: tensor<f32> loc("x"), %y: tensor<f32> loc(unknown)"#;
         format!("module @model {{ func.func @main({arguments}) {{ {ops} return }} }}")
+    }
+
+    /// An artifact with an op at each of these places in one file.
+    fn at(places: [&str; 2]) -> Bytes {
+        artifact(&with_ops_at(&places.map(|it| format!(r#""f"("a.py":{it})"#))))
     }
 
     #[test]
@@ -137,26 +141,37 @@ mod tests {
 
     #[test]
     fn a_range_of_no_width_is_a_point_but_old_runtimes_cannot_read_it() {
-        let at = |columns: [u8; 2]| {
-            artifact(&with_ops_at(&columns.map(|it| format!(r#""f"("a.py":1:{it})"#))))
-        };
-        let mut module = Module::read_named(at([2, 3]), "-", Detail::Everything).unwrap();
-        module.program.tables.edit_places(|place| {
-            if let Location::Point { file, at: Position { line: 1, column: 3 } } = *place {
-                let start = Position { line: 1, column: 2 };
-                *place = Location::Range { file, start, end: start, stored: 2 };
-            }
-        });
-        module.store_as(release::RANGE_LOCATIONS).unwrap();
-        let spelled = Bytes::from(module.into_bytecode(&Default::default()).unwrap().to_vec());
-
+        let (spelled, points) = (at(["1:2", "1:2 to :2"]), at(["1:2", "1:2"]));
         assert_eq!(compare(&spelled, "a range of no width"), TARGETS.len());
-        assert_eq!(read_whole(&spelled, Some(release::NEWEST)).unwrap(), &at([2, 2])[..]);
+        assert_eq!(read_whole(&spelled, Some(release::NEWEST)).unwrap(), &points[..]);
         let module = Module::read_named(spelled.clone(), "-", Detail::Everything).unwrap();
         assert!(module.into_bytecode_as_read(&Default::default()).unwrap().same_as(&spelled));
         let verdict =
             crate::Container::open(spelled).unwrap().check("jaxlib==0.4.35".parse().unwrap());
         assert_ne!(verdict.unwrap().fit(), crate::Fit::AsItIs);
+    }
+
+    /// jaxlib agrees with each case but the last, where it drops the end column.
+    #[test]
+    fn a_range_is_written_with_the_fewest_numbers_that_keep_it() {
+        let cases = [
+            (["1:2 to 1:5", "1:2 to :5"], 1),
+            (["1:2 to 1:2", "1:2"], 1),
+            (["1:0 to :0", "1"], 1),
+            (["1:0", "1"], 2),
+            (["1:2 to 2:5", "1:2 to :5"], 2),
+            // These have no number left, and so never merge.
+            (["0:0 to :0", "0"], 2),
+            (["1:0 to :5", "1"], 2),
+        ];
+        for (places, distinct) in cases {
+            let bytes = at(places);
+            assert_eq!(compare(&bytes, places[0]), TARGETS.len());
+            let program = Module::read_named(bytes, "-", Detail::Everything).unwrap().program;
+            let ops = program.body.ops.iter().skip(2).take(2);
+            let locations = foldhash::HashSet::from_iter(ops.map(|op| op.location));
+            assert_eq!(locations.len(), distinct, "{places:?}");
+        }
     }
 
     #[test]

@@ -324,7 +324,9 @@ impl<'a, 'd> Entries<'a, 'd> {
         if narrows {
             location.narrow();
         }
-        if self.section.source.keeps_repeats && location != Location::Unknown {
+        // To MLIR, a range without any number equals no other.
+        let is_unique = matches!(location, Location::Range { stored: 0, .. });
+        if is_unique || self.section.source.keeps_repeats && location != Location::Unknown {
             return tables.location_apart(location);
         }
         // MLIR writes a range of no width as two numbers, and reads those as a point.

@@ -130,6 +130,7 @@ impl Encoder<'_> {
                 out.varint(column.into());
             }
             Location::Range { file, start, end, stored } => {
+                let stored = if self.as_read { stored } else { fewest_numbers(start, end) };
                 self.attr_ref(out, file);
                 out.varint(stored.into());
                 let numbers = [(1, start.line), (2, start.column), (4, end.line), (3, end.column)];
@@ -198,4 +199,15 @@ fn usual_generation(tables: &Tables, record: &Record) -> u8 {
         .iter()
         .rposition(|code| *code == def.codes[needed - 1])
         .map_or(1, |index| index as u8 + 1)
+}
+
+/// How many numbers a range needs. MLIR also writes `1:0 to :5` with one, which loses its end.
+fn fewest_numbers(start: Position, end: Position) -> u8 {
+    match start {
+        _ if end.line != start.line => 4,
+        _ if end.column != start.column => 3,
+        Position { line: 0, column: 0 } => 0,
+        Position { column: 0, .. } => 1,
+        _ => 2,
+    }
 }

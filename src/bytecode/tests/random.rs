@@ -249,7 +249,9 @@ impl Random<'_> {
             0 => Location::Unknown,
             1 => Location::Point { file: self.string(false), at: position(self) },
             2 => {
-                let (start, end) = (position(self), position(self));
+                let (start, mut end) = (position(self), position(self));
+                // A range within one line would come back with fewer numbers.
+                end.line ^= u32::from(end.line == start.line);
                 Location::Range { file: self.string(false), start, end, stored: 4 }
             }
             3 => Location::Name { name: self.string(false), child: inner(self) },
